@@ -1,0 +1,42 @@
+# The training mix. Paths are OWNER/REPO/COMMIT/PATH under the base address.
+# `share` is a corpus's part of the words asked for; a small corpus gives what it has.
+# Every text here may be used commercially. Credits are in docs/model-card.md.
+wikipedia:
+  format: wikiextractor
+  licence: CC BY-SA 3.0
+  checksums: checksums/wikipedia.sha256
+  share: 0.40
+  words_per_document: 3000
+  skip: [David Bowie]  # shares sentences with a news article that the model is judged on
+oanc:
+  format: auto
+  licence: free for any use (anc.org)
+  checksums: checksums/oanc.sha256
+  share: 0.20
+  words_per_document: 8000
+govblogs:
+  format: blog
+  licence: CC0 1.0
+  checksums: checksums/govblogs.sha256
+  share: 0.15
+litbank:
+  format: auto
+  licence: CC BY 4.0
+  checksums: checksums/litbank.sha256
+  share: 0.12
+  words_per_document: 25000
+openstax:
+  format: cnxml
+  licence: CC BY 4.0
+  checksums: checksums/openstax.sha256
+  share: 0.05
+sotu:
+  format: auto
+  licence: CC0 1.0
+  checksums: checksums/sotu.sha256
+  share: 0.05
+ewt:
+  format: auto
+  licence: CC BY-SA 4.0 (annotations)
+  checksums: checksums/ewt.sha256
+  share: 0.03

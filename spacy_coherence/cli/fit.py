@@ -1,0 +1,28 @@
+"""`spacy-coherence fit`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_error
+from spacy.util import import_file, load_config
+
+from ..training.resumable import train
+
+
+def fit(
+    context: typer.Context,
+    config: Annotated[Path, typer.Argument(help="A spaCy config.", exists=True, dir_okay=False)],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The run's folder.")],
+    code: Annotated[
+        Path | None, typer.Option(help="A file of registered functions.", exists=True)
+    ] = None,
+    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+) -> None:
+    """Like `spacy train`, with its config overrides, but an interrupted run resumes."""
+    if code:
+        import_file("python_code", code)
+    setup_gpu(gpu_id)
+    with show_validation_error(config):
+        overrides = parse_config_overrides(context.args)
+        train(load_config(config, overrides=overrides, interpolate=False), output, gpu_id=gpu_id)

@@ -1,0 +1,1 @@
+"""Getting text in: users' files, public corpora, and the DocBins that training reads."""

@@ -1,0 +1,95 @@
+"""Write passages as DocBins that spaCy's own corpus reader takes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.util import get_words_and_spaces
+
+from .passages import Passage
+
+
+@dataclass(frozen=True)
+class Shard:
+    """One file's work. Labels come from `parser`, from the treebank with `gold`, or not at all."""
+
+    path: Path
+    passages: list[Passage]
+    lang: str
+    parser: str | None
+    gold: bool
+
+
+@cache
+def load_parser(name: str) -> Language:
+    """The named pipeline, down to its parser and what that listens to."""
+    try:
+        nlp = spacy.load(name)
+    except OSError as error:
+        raise OSError(
+            f"Cannot load the parser '{name}'. Install it: python -m spacy download {name}"
+        ) from error
+    parsers = [pipe for pipe in nlp.pipe_names if "token.dep" in nlp.get_pipe_meta(pipe).assigns]
+    if not parsers:
+        raise ValueError(f"'{name}' has no dependency parser, only {nlp.pipe_names}.")
+    encoders = [name for name, pipe in nlp.pipeline if hasattr(pipe, "listening_components")]
+    nlp.select_pipes(enable=[*encoders, *parsers])
+    return nlp
+
+
+def write_shard(shard: Shard) -> int:
+    """Returns the number of passages written."""
+    nlp = load_parser(shard.parser) if shard.parser else spacy.blank(shard.lang)
+    make_doc = _gold_doc if shard.gold else _plain_doc
+    docs: Iterable[Doc] = (make_doc(nlp, passage) for passage in shard.passages)
+    if shard.parser:
+        docs = nlp.pipe(docs, batch_size=16)
+    attributes = ["ORTH", "HEAD", "DEP"] if shard.parser or shard.gold else ["ORTH", "SENT_START"]
+    docbin = DocBin(attrs=attributes, store_user_data=True)
+    for doc, passage in zip(docs, shard.passages, strict=True):
+        doc.user_data = {"corpus": passage.corpus, "document": passage.document}
+        docbin.add(doc)
+    docbin.to_disk(shard.path)
+    return len(docbin)
+
+
+def _sentence_texts(passage: Passage) -> list[str]:
+    """Each sentence with the space or paragraph break that follows it."""
+    gaps = ["\n\n" if sentence.opens_paragraph else " " for sentence in passage.sentences[1:]]
+    return [s.text + gap for s, gap in zip(passage.sentences, [*gaps, ""], strict=True)]
+
+
+def _plain_doc(nlp: Language, passage: Passage) -> Doc:
+    """A Doc with every boundary set, which a parser then keeps."""
+    texts = _sentence_texts(passage)
+    doc = nlp.make_doc("".join(texts))
+    starts = np.cumsum([0, *map(len, texts)])
+    is_start = np.isin(doc.to_array("IDX").astype(np.int64), starts)
+    return doc.from_array(["SENT_START"], np.where(is_start, 1, -1).astype(np.uint64))
+
+
+def _gold_doc(nlp: Language, passage: Passage) -> Doc:
+    words: list[str] = []
+    spaces: list[bool] = []
+    heads: list[int] = []
+    labels: list[str] = []
+    for sentence, text in zip(passage.sentences, _sentence_texts(passage), strict=True):
+        if not sentence.labels:
+            raise ValueError(
+                f"{passage.document} has no gold dependency labels. Name a --parser instead."
+            )
+        tokens, gaps = get_words_and_spaces(sentence.words, text)
+        places = [len(words) + i for i, token in enumerate(tokens) if not token.isspace()]
+        gold = dict(zip(places, zip(sentence.heads, sentence.labels, strict=True), strict=True))
+        for place in range(len(words), len(words) + len(tokens)):
+            head, label = gold.get(place, (-1, "dep"))  # white space hangs on the last word
+            heads.append(places[head])
+            labels.append(label)
+        words += tokens
+        spaces += gaps
+    return Doc(nlp.vocab, words=words, spaces=spaces, heads=heads, deps=labels)

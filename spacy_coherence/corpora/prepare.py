@@ -1,0 +1,85 @@
+"""Write a prepared corpus: train, dev and test folders of DocBins, and a summary."""
+
+import random
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import srsly
+from tqdm import tqdm
+
+from ..files import replacing
+from .docbins import Shard, write_shard
+from .passages import Passage
+from .sampling import take_words
+
+FORMAT_VERSION = 1
+SUMMARY = "corpus.json"
+_SHARD_PASSAGES = 1000
+
+
+def check_output(output: Path) -> None:
+    if output.exists() and not (output / SUMMARY).is_file() and any(output.iterdir()):
+        raise ValueError(f"{output} holds something other than a prepared corpus. Name a new one.")
+
+
+def write_corpus(
+    splits: dict[str, list[Passage]],
+    output: Path,
+    *,
+    lang: str,
+    parser: str | None,
+    gold: bool,
+    parse_words: int,
+    workers: int,
+) -> dict[str, Any]:
+    """Returns the summary. `parse_words` caps the words of each split that `parser` labels."""
+    if empty := [split for split, passages in splits.items() if not passages]:
+        raise ValueError(
+            f"Too little text for the {' and '.join(empty)} split: a corpus needs at least three "
+            "different documents of two sentences or more."
+        )
+    with replacing(output) as draft:
+        shards = []
+        for split, passages in splits.items():
+            (draft / split).mkdir(parents=True)
+            # Shuffled, so that the first passages are a fair sample for `limit` and the parser.
+            passages = random.Random(0).sample(passages, len(passages))
+            labelled = len(list(take_words(passages, parse_words)) if parse_words else passages)
+            for start in range(0, len(passages), _SHARD_PASSAGES):
+                path = draft / split / f"{start // _SHARD_PASSAGES:05}.spacy"
+                chunk = passages[start : start + _SHARD_PASSAGES]
+                shards.append(Shard(path, chunk, lang, parser if start < labelled else None, gold))
+        _write_shards(shards, workers)
+        summary = {
+            "format": FORMAT_VERSION,
+            "lang": lang,
+            "labels": "gold" if gold else parser,
+            "splits": {split: _count(passages) for split, passages in splits.items()},
+        }
+        srsly.write_json(draft / SUMMARY, summary)
+    return summary
+
+
+def _write_shards(shards: list[Shard], workers: int) -> None:
+    total = sum(len(shard.passages) for shard in shards)
+    with ExitStack() as stack:
+        progress = stack.enter_context(tqdm(total=total, unit="passage", disable=None))
+        if workers > 1:
+            pool = stack.enter_context(ProcessPoolExecutor(workers, get_context("spawn")))
+            counts = pool.map(write_shard, shards)
+        else:
+            counts = map(write_shard, shards)
+        for count in counts:
+            progress.update(count)
+
+
+def _count(passages: list[Passage]) -> dict[str, Any]:
+    words: Counter[str] = Counter()
+    for passage in passages:
+        words[passage.corpus] += passage.size
+    documents = {(passage.corpus, passage.document) for passage in passages}
+    return {"documents": len(documents), "passages": len(passages), "words": dict(words)}

@@ -1,0 +1,77 @@
+"""Ways to spoil a run of sentences, for training, evaluation and calibration alike.
+
+Each takes the run, its document's sentences and the number of sentences in the batch. It returns
+indices that differ from the run's, or None where the batch offers no material.
+"""
+
+from collections.abc import Callable
+from math import factorial
+from random import Random
+
+Damage = Callable[[range, range, int, Random], list[int] | None]
+
+
+def permutations(run: range, count: int, rng: Random) -> list[list[int]]:
+    """`count` distinct orders other than the run's own, or all that there are."""
+    count = min(count, factorial(min(len(run), 20)) - 1)
+    found = {tuple(run): None}
+    while len(found) <= count:
+        found[tuple(rng.sample(run, len(run)))] = None
+    return [list(order) for order in found][1:]
+
+
+def shuffle(run: range, document: range, total: int, rng: Random) -> list[int]:
+    return permutations(run, 1, rng)[0]
+
+
+def swap(run: range, document: range, total: int, rng: Random) -> list[int]:
+    """Two neighbours change places."""
+    row, place = list(run), rng.randrange(len(run) - 1)
+    row[place], row[place + 1] = row[place + 1], row[place]
+    return row
+
+
+def move(run: range, document: range, total: int, rng: Random) -> list[int]:
+    """One sentence goes to another place."""
+    row = list(run)
+    source, target = rng.sample(range(len(run)), 2)
+    row.insert(target, row.pop(source))
+    return row
+
+
+def stray(run: range, document: range, total: int, rng: Random) -> list[int] | None:
+    """One sentence gives way to one from elsewhere in its document."""
+    return _replace_one(run, pick_outside(run, document, rng), rng)
+
+
+def intruder(run: range, document: range, total: int, rng: Random) -> list[int] | None:
+    """One sentence gives way to one from another document."""
+    return _replace_one(run, pick_outside(document, range(total), rng), rng)
+
+
+def repeat(run: range, document: range, total: int, rng: Random) -> list[int]:
+    """One sentence gives way to a copy of the one before it."""
+    row, place = list(run), rng.randrange(1, len(run))
+    row[place] = row[place - 1]
+    return row
+
+
+def pick_outside(inner: range, outer: range, rng: Random) -> int | None:
+    """An index of `outer` that is not in `inner`, if there is one."""
+    if len(outer) == len(inner):
+        return None
+    index = outer.start + rng.randrange(len(outer) - len(inner))
+    return index if index < inner.start else index + len(inner)
+
+
+def _replace_one(run: range, replacement: int | None, rng: Random) -> list[int] | None:
+    if replacement is None:
+        return None
+    row = list(run)
+    row[rng.randrange(len(run))] = replacement
+    return row
+
+
+DAMAGES: dict[str, Damage] = {
+    damage.__name__: damage for damage in (shuffle, swap, move, stray, intruder, repeat)
+}

@@ -1,0 +1,1 @@
+"""From sentences to vectors, one sentence at a time."""

@@ -1,0 +1,74 @@
+"""A vector for each word piece. It reads a sentence's text, so the host's tokens do not matter."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+from ..document import GetDocuments, Sentence
+from ..embeddings import Embeddings, reduce_width
+from .embed import Embed, blank_table
+
+_UNKNOWN = "[UNK]"
+_SCALE = 0.5  # large beside Adam's steps, so that a rare piece keeps its pretrained meaning
+
+
+def _make_tokenizer(pieces: Sequence[str]) -> Tokenizer:
+    ids = {piece: i for i, piece in enumerate(pieces)}
+    tokenizer = Tokenizer(models.WordPiece(ids, unk_token=_UNKNOWN))
+    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    return tokenizer
+
+
+class PieceEmbed(Embed):
+    """Starts from an uncased BERT-style model's table, or at random on the corpus's own words."""
+
+    def __init__(self, *, width: int, max_words: int) -> None:
+        super().__init__()
+        self.wanted_width, self.max_words = width, max_words
+
+    def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
+        if embeddings is None:
+            pieces = _choose_pieces(get_documents, self.max_words)
+            vectors = torch.randn(len(pieces), self.wanted_width)
+        elif embeddings.are_pieces and _UNKNOWN in embeddings.rows:
+            pieces = list(embeddings.rows)
+            reduced = reduce_width(embeddings.vectors, self.wanted_width)
+            vectors = torch.as_tensor(reduced[list(embeddings.rows.values())])
+        else:
+            raise ValueError(f"PieceEmbed needs a WordPiece vocabulary that has {_UNKNOWN}.")
+        self.settle(pieces=pieces)
+        self.table.weight.data[:] = vectors * _SCALE / vectors.std()
+
+    def build(self, **facts: Any) -> None:
+        self.tokenizer = _make_tokenizer(facts["pieces"])
+        self.unknown: int = facts["pieces"].index(_UNKNOWN)
+        self.table = blank_table(len(facts["pieces"]), self.wanted_width)
+
+    def tokenize(self, sentence: Sentence) -> tuple[Sequence[int], Sequence[int]]:
+        # Without its full stop, a sentence reads the same in prose as in a list.
+        encoding = self.tokenizer.encode(sentence.text.rstrip(". "))
+        ids = encoding.ids or [self.unknown]
+        if not sentence.labels:
+            return ids, ()
+        ends = [end for _, end in encoding.offsets]
+        return ids, [bisect_right(ends, offset) for offset in sentence.word_offsets()]
+
+
+def _choose_pieces(get_documents: GetDocuments, max_words: int) -> list[str]:
+    """The commonest words, and every letter to spell the others.
+
+    The library's own trainer breaks ties at random, and so would not repeat a run.
+    """
+    splitter = _make_tokenizer([_UNKNOWN])
+    texts = (
+        splitter.normalizer.normalize_str(s.text) for d in get_documents() for s in d.sentences
+    )
+    counts = Counter(w for text in texts for w, _ in splitter.pre_tokenizer.pre_tokenize_str(text))
+    letters = sorted(set("".join(counts)))
+    words = [word for word, _ in counts.most_common(max_words) if len(word) > 1]
+    return [_UNKNOWN, *letters, *(f"##{letter}" for letter in letters), *words]

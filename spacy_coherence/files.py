@@ -1,0 +1,32 @@
+"""Writes that either finish or leave the old contents in place."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Give a path beside `target` to write a file or folder to, and swap it in once it is whole."""
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft, old = (target.with_name(f".{target.name}.{end}") for end in ("partial", "old"))
+    _remove(draft)
+    try:
+        yield draft
+        if target.is_dir() and draft.is_dir():
+            _remove(old)
+            target.rename(old)
+        os.replace(draft, target)
+        _remove(old)
+    finally:
+        _remove(draft)

@@ -1,0 +1,121 @@
+"""The one seam: `encode` knows nothing of the order of sentences, and `score` nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ..document import Document, GetDocuments, Sentence
+from ..embeddings import Embeddings
+from ..orders import Indices, Orders
+from .deferred import Deferred
+from .ragged import take
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """An encoder's own units, sentence after sentence. Every sentence has one at least."""
+
+    ids: Indices  # (tokens,)
+    lengths: Indices  # (sentences,)
+    vectors: Tensor  # (tokens, width), free of context
+    labelled: Indices  # (labelled words,): the first token of each word that has a label
+    labels: Sequence[str]  # (labelled words,): targets, never input
+
+
+@dataclass(frozen=True)
+class Encoded:
+    tokens: Tokens
+    token_states: Tensor  # (tokens, token_width)
+    sentence_vectors: Tensor  # (sentences, sentence_width)
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Raw scores: higher is more coherent, and no scale is implied."""
+
+    rows: Tensor  # (rows,)
+    pairs: Tensor | None = None  # (adjacent pairs,), row after row
+    classes: Tensor | None = None  # (rows, classes), each in [0, 1]
+
+
+class Encoder(Deferred):
+    """Encodes each sentence without a look at any other."""
+
+    token_width: int
+    sentence_width: int
+
+    def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
+        """Choose a vocabulary and first weights, and set both widths."""
+        raise NotImplementedError
+
+    def forward(self, sentences: Sequence[Sentence]) -> Encoded:
+        raise NotImplementedError
+
+
+class Scorer(Deferred):
+    """Is built from the facts `token_width`, `sentence_width` and `classes` (a count)."""
+
+    has_pairs = False
+    has_markers = False
+
+    def forward(self, encoded: Encoded, orders: Orders) -> Scores:
+        raise NotImplementedError
+
+    def score_pairs(self, encoded: Encoded, first: Indices, second: Indices) -> Tensor:
+        """What `forward` gives as the pairs of rows of two, without the rows' own scores."""
+        raise ValueError(f"{type(self).__name__} has no pair scorer to train or to ask.")
+
+
+class Network(Deferred):
+    def __init__(self, *, encoder: Encoder, scorer: Scorer) -> None:
+        super().__init__()
+        self.encoder = encoder
+        self.scorer = scorer
+        self.labels: list[str] = []
+        self.classes: list[str] = []
+
+    def initialize(
+        self,
+        get_documents: GetDocuments,
+        embeddings: Embeddings | None,
+        *,
+        labels: Sequence[str] = (),
+        classes: Sequence[str] = (),
+    ) -> None:
+        """`labels` are dependency labels, and `classes` ratings from lowest to highest."""
+        self.encoder.initialize(get_documents, embeddings)
+        width = self.encoder.token_width
+        self.scorer.settle(
+            token_width=width, sentence_width=self.encoder.sentence_width, classes=len(classes)
+        )
+        self.settle(token_width=width, labels=list(labels), classes=list(classes))
+
+    def build(self, **facts: Any) -> None:
+        self.labels, self.classes = facts["labels"], facts["classes"]
+        self.label_head = nn.Linear(facts["token_width"], len(self.labels)) if self.labels else None
+
+    def encode(self, documents: Sequence[Document]) -> Encoded:
+        encoded: Encoded = self.encoder([s for document in documents for s in document.sentences])
+        return encoded
+
+    def score(self, encoded: Encoded, orders: Orders) -> Scores:
+        scores: Scores = self.scorer(encoded, orders)
+        return scores
+
+    def forward(self, documents: Sequence[Document]) -> Scores:
+        return self.score(self.encode(documents), Orders.as_written(documents))
+
+    def predict_labels(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
+        """Farag & Yannakoudakis's equation 8, which scoring never needs.
+
+        Returns logits (labelled words, labels) and targets, with -1 for a label the model lacks.
+        """
+        if self.label_head is None:
+            raise ValueError("This model was not trained on dependency labels.")
+        logits = self.label_head(take(encoded.token_states, encoded.tokens.labelled))
+        index = {label: i for i, label in enumerate(self.labels)}
+        targets = [index.get(label, -1) for label in encoded.tokens.labels]
+        return logits, torch.tensor(targets, dtype=torch.long, device=logits.device)

@@ -1,0 +1,84 @@
+"""The building block of Farag & Yannakoudakis (2019): a BiLSTM, then attention."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..orders import Indices, positions_of, rows_of, starts_of
+from .ragged import row_softmax, row_sum, take
+
+_BUCKET_CELLS = 8192
+_BUCKET_ROWS = 16
+_SHORTEST_SHARE = 0.7
+
+
+class BiLSTM(nn.Module):
+    """Two plain LSTMs on padded rows of like length: over twice as fast as a packed one on a CPU."""
+
+    def __init__(self, *, input_width: int, hidden_width: int) -> None:
+        super().__init__()
+        self.rightward = nn.LSTM(input_width, hidden_width)
+        self.leftward = nn.LSTM(input_width, hidden_width)
+
+    def forward(self, inputs: Tensor, lengths: Indices) -> Tensor:
+        """(items, input_width) to (items, 2 * hidden_width)."""
+        starts, rows, positions = starts_of(lengths), rows_of(lengths), positions_of(lengths)
+        grids, first_cell, stride, cells = [], np.empty_like(lengths), np.empty_like(lengths), 0
+        for bucket in _buckets(lengths):
+            # Padding repeats the last item. It comes after the row, so it changes no state in it.
+            steps = np.minimum(np.arange(lengths[bucket[0]])[:, None], lengths[bucket] - 1)
+            grids.append(starts[bucket] + steps)
+            first_cell[bucket], stride[bucket] = cells + np.arange(len(bucket)), len(bucket)
+            cells += steps.size
+        cell = first_cell[rows] + positions * stride[rows]
+        mirror = starts[rows] + lengths[rows] - 1 - positions
+        rightward = _run(self.rightward, inputs, grids)
+        leftward = _run(self.leftward, inputs, [mirror[grid] for grid in grids])
+        return torch.cat([take(rightward, cell), take(leftward, cell[mirror])], dim=1)
+
+
+def _run(lstm: nn.LSTM, inputs: Tensor, grids: list[Indices]) -> Tensor:
+    padded = take(inputs, np.concatenate([grid.ravel() for grid in grids]))
+    parts = zip(padded.split([grid.size for grid in grids]), grids, strict=True)
+    return torch.cat([lstm(part.view(*grid.shape, -1))[0].flatten(0, 1) for part, grid in parts])
+
+
+def _buckets(lengths: Indices) -> Iterator[Indices]:
+    """Rows, longest first, in groups that waste little on padding."""
+    rows = np.argsort(-lengths, kind="stable")
+    while len(rows):
+        longest = int(lengths[rows[0]])
+        alike = int((lengths[rows] >= _SHORTEST_SHARE * longest).sum())
+        count = max(1, min(max(alike, _BUCKET_ROWS), _BUCKET_CELLS // longest))
+        yield rows[:count]
+        rows = rows[count:]
+
+
+class AttentionPool(nn.Module):
+    """Equations 2 and 4: a mean of each row's states, weighted by softmax(v tanh(W h))."""
+
+    def __init__(self, *, width: int, hidden_width: int) -> None:
+        super().__init__()
+        self.logit = nn.Sequential(
+            nn.Linear(width, hidden_width), nn.Tanh(), nn.Linear(hidden_width, 1, bias=False)
+        )
+
+    def forward(self, states: Tensor, lengths: Indices) -> Tensor:
+        """(items, width) to (rows, width)."""
+        return row_sum(states * row_softmax(self.logit(states), lengths), lengths)
+
+
+class AttentiveLevel(nn.Module):
+    """One level of the hierarchy: (items, input_width) to (rows, 2 * hidden_width)."""
+
+    def __init__(self, *, input_width: int, hidden_width: int, dropout: float = 0.0) -> None:
+        super().__init__()
+        self.lstm = BiLSTM(input_width=input_width, hidden_width=hidden_width)
+        self.dropout = nn.Dropout(dropout)
+        self.pool = AttentionPool(width=2 * hidden_width, hidden_width=2 * hidden_width)
+
+    def forward(self, inputs: Tensor, lengths: Indices) -> Tensor:
+        pooled: Tensor = self.pool(self.dropout(self.lstm(inputs, lengths)), lengths)
+        return pooled

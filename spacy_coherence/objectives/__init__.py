@@ -1,0 +1,1 @@
+"""Losses. Each makes its own false examples from a batch that was encoded once."""

@@ -1,0 +1,86 @@
+"""Ragged rows of sentence indices: the only way in which order reaches a network."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .document import Document, sentence_ranges
+
+Indices = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+# LCD's markers, which stand in a pair where a sentence would.
+START, END = -1, -2
+
+
+def starts_of(lengths: Indices) -> Indices:
+    return np.cumsum(lengths) - lengths
+
+
+def rows_of(lengths: Indices) -> Indices:
+    """The row of each item in rows of these lengths, laid end to end."""
+    return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def positions_of(lengths: Indices) -> Indices:
+    """The position of each item within its row."""
+    return np.arange(lengths.sum()) - np.repeat(starts_of(lengths), lengths)
+
+
+@dataclass(frozen=True)
+class Orders:
+    """Rows laid end to end. Indices count the sentences of a batch, across its documents."""
+
+    indices: Indices  # (positions,)
+    lengths: Indices  # (rows,)
+    opens_paragraph: Flags  # (positions,)
+    whole: Flags  # (rows,): a whole document, which alone gets start and end markers
+
+    @classmethod
+    def of_fragments(cls, rows: Sequence[Sequence[int]]) -> "Orders":
+        """Rows that are parts of documents, of one paragraph each."""
+        lengths = np.array([len(row) for row in rows], dtype=np.int64)
+        indices = np.fromiter(chain.from_iterable(rows), dtype=np.int64)
+        return cls(indices, lengths, positions_of(lengths) == 0, np.zeros(len(rows), dtype=bool))
+
+    @classmethod
+    def of_documents(cls, rows: Iterable[tuple[Document, Sequence[int]]]) -> "Orders":
+        """Rows that each stand for a whole document, and take over its paragraphs."""
+        rows = list(rows)
+        plain = cls.of_fragments([row for _, row in rows])
+        opens = [i in document.paragraph_starts for document, row in rows for i in range(len(row))]
+        return cls(plain.indices, plain.lengths, plain.opens_paragraph | opens, ~plain.whole)
+
+    @classmethod
+    def as_written(cls, documents: Sequence[Document]) -> "Orders":
+        return cls.of_documents(zip(documents, sentence_ranges(documents), strict=True))
+
+    def adjacent(self) -> tuple[Indices, Indices]:
+        """The first and the second sentence of each adjacent pair, row after row."""
+        seconds = np.flatnonzero(positions_of(self.lengths) > 0)
+        return self.indices[seconds - 1], self.indices[seconds]
+
+    def windows(self, size: int) -> tuple["Orders", Indices, Indices]:
+        """Slide a window along each row; a shorter row is one window.
+
+        Returns the distinct windows, which of them stands at each step, and each row's steps.
+        """
+        counts = np.maximum(self.lengths - size + 1, 1)
+        rows = rows_of(counts)
+        offsets = positions_of(counts)[:, None] + np.arange(size)
+        inside = offsets < self.lengths[rows, None]
+        places = np.where(inside, starts_of(self.lengths)[rows, None] + offsets, 0)
+        padded = np.where(inside, self.indices[places], -1)
+        distinct, which = np.unique(padded, axis=0, return_inverse=True)
+        windows = Orders.of_fragments([row[row >= 0] for row in distinct])
+        return windows, which.reshape(-1), counts
+
+
+def distinct_pairs(first: Indices, second: Indices) -> tuple[Indices, Indices, Indices]:
+    """The distinct pairs, sorted, and which of them each given pair is."""
+    base = int(second.max(initial=0)) - END + 1
+    keys, which = np.unique((first - END) * base + second - END, return_inverse=True)
+    return keys // base + END, keys % base + END, which

@@ -1,0 +1,84 @@
+"""Setting a network up for a corpus, and its one training step."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
+from random import Random
+from typing import Any
+
+import torch
+from spacy.tokens import Doc
+
+from ..document import Document
+from ..embeddings import Embeddings
+from ..objectives.base import Batch
+from .bundle import Bundle
+
+_DOCS_FOR_LABELS = 2000
+
+
+def check_corpora(corpora: Mapping[str, Any]) -> None:
+    for name, corpus in corpora.items():
+        for setting in ("max_length", "gold_preproc"):
+            if isinstance(corpus, Mapping) and corpus.get(setting):
+                raise ValueError(
+                    f"[corpora.{name}] sets {setting}, which cuts documents into single sentences, "
+                    "and those have no coherence. Remove it. To shorten documents, use "
+                    "`spacy-coherence prepare --max-sentences`."
+                )
+
+
+def initialize_network(
+    bundle: Bundle,
+    get_docs: Callable[[], Iterable[Doc]],
+    read: Callable[[Doc], Document],
+    get_embeddings: Callable[[], Embeddings | None] | None,
+    corpus_path: str | None,
+) -> None:
+    docs = list(islice(get_docs(), _DOCS_FOR_LABELS))
+    documents = [read(doc) for doc in docs]
+    if not any(len(document) >= 2 for document in documents):
+        raise ValueError(
+            f"None of the first {len(docs)} training documents has two sentences. "
+            "A new coherence model needs a corpus of whole texts."
+        )
+    labels: list[str] = []
+    classes: list[str] = []
+    if any(objective.needs_labels for objective in bundle.objectives.values()):
+        labels = sorted({label for d in documents for s in d.sentences for label in s.labels})
+        if not labels:
+            raise ValueError(
+                "This config learns dependency labels, and the corpus has none. Add them with:\n"
+                f"spacy-coherence prepare {corpus_path or 'CORPUS'} --parser en_core_web_sm "
+                "--output corpus/parsed"
+            )
+    if any(objective.needs_ratings for objective in bundle.objectives.values()):
+        classes = list(dict.fromkeys(label for doc in docs for label in doc.cats))
+        if len(classes) < 2:
+            raise ValueError(
+                "This config learns ratings: doc.cats must hold two classes or more, lowest "
+                f"first. Found {classes}."
+            )
+    bundle.network.initialize(
+        lambda: map(read, get_docs()),
+        get_embeddings() if get_embeddings else None,
+        labels=labels,
+        classes=classes,
+    )
+
+
+def accumulate_gradients(bundle: Bundle, documents: Sequence[Document]) -> dict[str, float]:
+    """Backpropagate the weighted sum of the objectives. Returns each loss before weighting."""
+    documents = [document for document in documents if len(document) >= 2]
+    if not documents:
+        return {}
+    network, objectives = bundle.network, bundle.objectives
+    network.train()
+    try:
+        # Seeded from torch, so that one saved state repeats both dropout and sampling.
+        rng = Random(int(torch.randint(2**62, ())))
+        batch = Batch(documents, network.encode(documents), rng)
+        losses = {name: objective.loss(network, batch) for name, objective in objectives.items()}
+        torch.autograd.backward(sum(objectives[n].weight * loss for n, loss in losses.items()))  # type: ignore[arg-type]
+    finally:
+        network.eval()
+    return {name: loss.item() for name, loss in losses.items()}

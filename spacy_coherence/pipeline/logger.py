@@ -1,0 +1,63 @@
+"""A training table with a column for each loss, where spaCy's has one for each component."""
+
+from collections.abc import Callable
+from typing import IO, Any
+
+from spacy.language import Language
+from spacy.util import registry
+
+Info = dict[str, Any]
+Logger = tuple[Callable[[Info | None], None], Callable[[], None]]
+
+
+@registry.loggers("spacy_coherence.ConsoleLogger.v1")
+def console_logger() -> Callable[[Language, IO[str], IO[str]], Logger]:
+    def set_up(nlp: Language, stdout: IO[str], stderr: IO[str]) -> Logger:
+        weights = nlp.config["training"]["score_weights"]
+        table = _Table([name for name, weight in weights.items() if weight is not None], stdout)
+        return table.log, stdout.flush
+
+    return set_up
+
+
+class _Table:
+    """Losses are means for a step, before weighting. Scores are percentages."""
+
+    def __init__(self, metrics: list[str], stdout: IO[str]) -> None:
+        self.metrics, self.stdout = metrics, stdout
+        self.steps = 0
+        self.losses: list[str] = []
+        self.header: list[str] = []
+
+    def log(self, info: Info | None) -> None:
+        self.steps += 1
+        if info is None:
+            return
+        if not self.header:
+            self._start(info)
+        losses = [info["losses"].get(name) for name in self.losses]
+        scores = [info["other_scores"].get(name) for name in self.metrics]
+        self._write(
+            [str(info["epoch"]), str(info["step"]), str(info["seconds"])]
+            + ["-" if loss is None else f"{loss / self.steps:.3f}" for loss in losses]
+            + ["-" if score is None else f"{100 * score:.2f}" for score in scores]
+            + [f"{info['score']:.4f}"]
+        )
+        self.steps = 0
+
+    def _start(self, info: Info) -> None:
+        # spaCy drops a misspelt weight without a word, and then picks model-best by the others.
+        if unknown := [name for name in self.metrics if name not in info["other_scores"]]:
+            known = [name for name, value in info["other_scores"].items() if value is not None]
+            raise ValueError(f"[training.score_weights] names {unknown}. The scores are {known}.")
+        names = list(info["losses"])
+        self.losses = [n for n in names if not any(other.startswith(f"{n}/") for other in names)]
+        losses = [f"loss {name.rpartition('/')[2]}" for name in self.losses]
+        metrics = [name.removeprefix("coherence_") for name in self.metrics]
+        self.header = [name.upper() for name in ["E", "#", "seconds", *losses, *metrics, "score"]]
+        self._write(self.header)
+        self._write(["-" * max(len(name), 6) for name in self.header])
+
+    def _write(self, cells: list[str]) -> None:
+        row = (cell.rjust(max(len(name), 6)) for cell, name in zip(cells, self.header, strict=True))
+        print("  ".join(row), file=self.stdout, flush=True)

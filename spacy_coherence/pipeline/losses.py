@@ -1,0 +1,54 @@
+"""The blocks of a config's `objectives` section."""
+
+from spacy.util import registry
+
+from ..objectives.base import Objective
+from ..objectives.labels import DependencyLabels, Ratings
+from ..objectives.pairs import PairMargin, RankedPairs
+from ..objectives.rows import DamagedRuns, Permutations
+
+
+@registry.losses("spacy_coherence.DependencyLabels.v1")
+def dependency_labels(weight: float = 1.0) -> Objective:
+    return DependencyLabels(weight=weight)
+
+
+@registry.losses("spacy_coherence.Ratings.v1")
+def ratings(weight: float = 1.0) -> Objective:
+    return Ratings(weight=weight)
+
+
+@registry.losses("spacy_coherence.Permutations.v1")
+def permutations(weight: float = 1.0, count: int = 20) -> Objective:
+    return Permutations(weight=weight, count=count)
+
+
+@registry.losses("spacy_coherence.PairMargin.v1")
+def pair_margin(weight: float = 1.0, margin: float = 5.0, triplets: int = 50) -> Objective:
+    return PairMargin(weight=weight, margin=margin, triplets=triplets)
+
+
+@registry.losses("spacy_coherence.RankedPairs.v1")
+def ranked_pairs(
+    weight: float = 1.0,
+    same_document: int = 3,
+    other_document: int = 1,
+    repeat_rate: float = 0.2,
+    binary_weight: float = 0.3,
+) -> Objective:
+    return RankedPairs(
+        weight=weight,
+        same_document=same_document,
+        other_document=other_document,
+        repeat_rate=repeat_rate,
+        binary_weight=binary_weight,
+    )
+
+
+@registry.losses("spacy_coherence.DamagedRuns.v1")
+def damaged_runs(
+    damages: list[str], weight: float = 1.0, longest: int = 6, binary_weight: float = 0.3
+) -> Objective:
+    return DamagedRuns(
+        weight=weight, damages=tuple(damages), longest=longest, binary_weight=binary_weight
+    )

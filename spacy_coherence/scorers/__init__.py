@@ -1,0 +1,1 @@
+"""From encoded sentences and their order to scores."""

@@ -1,0 +1,1 @@
+"""Evaluation and calibration of a trained network. Callers turn gradients off."""

@@ -1,0 +1,1 @@
+"""`spacy train`'s loop, with checkpoints that a killed run resumes from."""
