@@ -18,9 +18,11 @@ vars:
   words: 6000000
   parse_words: 2000000
   steps: 3000
+  eval_frequency: 500
   held_out: 0.02
-  # Further settings of the config, as `spacy train` takes them.
-  overrides: --system.seed 0
+  # First embeddings: `pretrained` for en_sm, `vectors` for mtl and lcd. Each may be a local path.
+  pretrained: sentence-transformers/all-MiniLM-L6-v2
+  vectors: en_core_web_md
 
 directories: [data, corpus, training, metrics, packages]
 
@@ -56,7 +58,9 @@ commands:
       - >-
         python -m spacy_coherence fit configs/${vars.config}.cfg --output training/${vars.name}
         --gpu-id ${vars.gpu} --paths.train corpus/${vars.name}/train
-        --paths.dev corpus/${vars.name}/dev --training.max_steps ${vars.steps} ${vars.overrides}
+        --paths.dev corpus/${vars.name}/dev --paths.pretrained "${vars.pretrained}"
+        --paths.vectors "${vars.vectors}" --training.max_steps ${vars.steps}
+        --training.eval_frequency ${vars.eval_frequency}
     deps: ["configs/${vars.config}.cfg", "corpus/${vars.name}"]
     outputs: ["training/${vars.name}/model-best"]
 
@@ -98,7 +102,7 @@ commands:
       - >-
         python -m spacy project run all . --vars.name demo --vars.manifest demo
         --vars.mirror assets/demo --vars.held_out 0.15 --vars.steps 100 --vars.workers 1
-        "--vars.overrides=--paths.pretrained null --training.eval_frequency 25"
+        --vars.eval_frequency 25 --vars.pretrained none
         --vars.gpu ${vars.gpu} --vars.parser "${vars.parser}"
 
   - name: all-at-full-size
@@ -108,6 +112,7 @@ commands:
         python -m spacy project run all . --vars.name en_sm --vars.words 24000000
         --vars.parse_words 5000000 --vars.steps 12000 --vars.mirror "${vars.mirror}"
         --vars.gpu ${vars.gpu} --vars.workers ${vars.workers} --vars.parser "${vars.parser}"
+        --vars.pretrained "${vars.pretrained}"
 
   - name: ship
     help: Put those weights into the package, in place of its own

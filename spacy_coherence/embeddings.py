@@ -27,4 +27,4 @@ def reduce_width(vectors: Vectors, width: int) -> Vectors:
         )
     centred = vectors - vectors.mean(axis=0)
     _, components = np.linalg.eigh(centred.T @ centred)
-    return (centred @ components[:, ::-1][:, :width]).astype(np.float32)
+    return np.asarray(centred @ components[:, ::-1][:, :width], dtype=np.float32)

@@ -1,6 +1,5 @@
 """Writes that either finish or leave the old contents in place."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,7 +25,7 @@ def replacing(target: Path) -> Iterator[Path]:
         if target.is_dir() and draft.is_dir():
             _remove(old)
             target.rename(old)
-        os.replace(draft, target)
+        draft.replace(target)
         _remove(old)
     finally:
         _remove(draft)

@@ -8,6 +8,7 @@ import torch
 import typer
 from spacy.training import Corpus
 
+from .. import __version__
 from ..files import replacing
 from ..pipeline.component import Coherence
 from ..tasks import calibration
@@ -32,6 +33,8 @@ def calibrate(
     documents = (pipes[0]._read_reference(example.reference) for example in Corpus(corpus)(nlp))
     with torch.no_grad():
         bundle.calibration = calibration.calibrate(bundle.network, documents)
+    # Or `spacy package` would shut out later releases, all of which can read the model.
+    nlp.meta["requirements"] = [f"spacy-coherence>={__version__}"]
     with replacing(output) as draft:
         nlp.to_disk(draft)
     typer.echo(f"Saved {bundle.identify()} to {output}. Percentiles 10, 50 and 90 of its scores:")

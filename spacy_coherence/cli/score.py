@@ -78,7 +78,7 @@ def score(
 
 def _load(model: str, gpu_id: int) -> Language:
     if gpu_id >= 0:
-        spacy.require_gpu(gpu_id)  # type: ignore[attr-defined]
+        spacy.require_gpu(gpu_id)
     bundle = load_bundle(locate_bundle(model))
     nlp = spacy.blank(bundle.lang)
     nlp.max_length = sys.maxsize  # the limit guards a parser, and there is none

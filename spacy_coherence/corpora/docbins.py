@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import spacy
@@ -70,7 +71,8 @@ def _plain_doc(nlp: Language, passage: Passage) -> Doc:
     doc = nlp.make_doc("".join(texts))
     starts = np.cumsum([0, *map(len, texts)])
     is_start = np.isin(doc.to_array("IDX").astype(np.int64), starts)
-    return doc.from_array(["SENT_START"], np.where(is_start, 1, -1).astype(np.uint64))
+    column: Any = np.where(is_start, 1, -1).astype(np.uint64)
+    return doc.from_array(["SENT_START"], column)
 
 
 def _gold_doc(nlp: Language, passage: Passage) -> Doc:

@@ -32,7 +32,7 @@ def read_wikiextractor(path: Path) -> Iterator[Record]:
 def read_blog_post(path: Path) -> Iterator[Record]:
     """Markdown for Jekyll or Hugo, with template tags and some HTML."""
     text = _HTML_BLOCK.sub("\n\n", _TEMPLATE_TAG.sub("", _read(path)))
-    yield Record(path.name, html.unescape(text))
+    yield Record(str(path), html.unescape(text))
 
 
 def read_cnxml(path: Path) -> Iterator[Record]:
@@ -45,7 +45,7 @@ def read_cnxml(path: Path) -> Iterator[Record]:
             elif child.tag in (f"{_CNXML}content", f"{_CNXML}section") and not child.get("class"):
                 yield from paragraphs(child)
 
-    yield Record(path.parent.name, "\n\n".join(paragraphs(ElementTree.parse(path).getroot())))
+    yield Record(str(path), "\n\n".join(paragraphs(ElementTree.parse(path).getroot())))
 
 
 def _is_unreadable(element: ElementTree.Element) -> bool:

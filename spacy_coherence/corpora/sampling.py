@@ -54,11 +54,14 @@ class Sampler:
             if document[0] not in corpus.skip
         )
         period, words = round(1 / self.held_out), 0
-        for i, passages in enumerate(filter(None, (self._cut(corpus, d) for d in documents))):
+        dealt: dict[str, str] = {}
+        for passages in filter(None, (self._cut(corpus, document) for document in documents)):
             if corpus.words_per_document:
                 rng.shuffle(passages)
                 passages = list(take_words(passages, corpus.words_per_document))
-            self.splits[{1: "dev", 2: "test"}.get(i % period, "train")] += passages
+            # Parts of one document may come apart, as in a corpus that is prepared again.
+            turn = {1: "dev", 2: "test"}.get(len(dealt) % period, "train")
+            self.splits[dealt.setdefault(passages[0].document, turn)] += passages
             words += sum(passage.size for passage in passages)
             if 0 < max_words <= words:
                 return

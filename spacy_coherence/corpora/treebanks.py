@@ -51,7 +51,7 @@ def _from_tree(tree: conllu.TokenList, opens_paragraph: bool) -> SourceSentence:
 
 def read_docbin(path: Path) -> Iterator[SourceDocument]:
     for number, doc in enumerate(DocBin().from_disk(path).get_docs(Vocab()), start=1):
-        yield f"{path}:{number}", _from_doc(doc)
+        yield doc.user_data.get("document", f"{path}:{number}"), _from_doc(doc)
 
 
 def _from_doc(doc: Doc) -> list[SourceSentence]:
@@ -69,7 +69,7 @@ def _from_doc(doc: Doc) -> list[SourceSentence]:
 
 def _from_span(span: Span, *, opens_paragraph: bool) -> SourceSentence:
     text = " ".join(span.text.split())
-    tokens = [token for token in span if not token.is_space]
+    tokens = [token for token in span if not token.text.isspace()]
     if not all(token.has_dep() for token in tokens):
         return SourceSentence(text, opens_paragraph)
     places = {token.i: place for place, token in enumerate(tokens)}

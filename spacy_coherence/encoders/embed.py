@@ -50,4 +50,4 @@ class Embed(Deferred):
 
 def blank_table(rows: int, width: int, *, trainable: bool = True) -> nn.Embedding:
     """A table that skips the slow random start, as its weights are about to be filled."""
-    return nn.Embedding.from_pretrained(torch.zeros(rows, width), freeze=not trainable)  # type: ignore[no-untyped-call, no-any-return]
+    return nn.Embedding.from_pretrained(torch.zeros(rows, width), freeze=not trainable)  # type: ignore[no-any-return]

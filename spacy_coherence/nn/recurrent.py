@@ -15,7 +15,7 @@ _SHORTEST_SHARE = 0.7
 
 
 class BiLSTM(nn.Module):
-    """Two plain LSTMs on padded rows of like length: over twice as fast as a packed one on a CPU."""
+    """Two plain LSTMs on padded rows of like length: on a CPU, a packed one is far slower."""
 
     def __init__(self, *, input_width: int, hidden_width: int) -> None:
         super().__init__()

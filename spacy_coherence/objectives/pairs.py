@@ -23,7 +23,7 @@ def _score_groups(network: Network, batch: Batch, groups: Sequence[Sequence[Pair
 
 @dataclass(frozen=True, kw_only=True)
 class PairMargin(Objective):
-    """Xu et al. (2019), equation 2: a true pair must beat a false one of its document by a margin."""
+    """Xu et al. (2019), equation 2: a true pair must beat its false one by a margin."""
 
     margin: float
     triplets: int

@@ -32,17 +32,18 @@ class _Scored(NamedTuple):
     to_previous: float | None
 
 
-def _sentence_key(attribute: str, start: int) -> tuple[str, str, int, None]:
+def _sentence_key(attribute: str, start: int) -> Any:
     return _PREFIX, f"{attribute}_sentence", start, None
 
 
-def _summary_key(attribute: str) -> tuple[str, str, None, None]:
-    return _PREFIX, f"{attribute}_summary", None, None
+def _doc_key(name: str) -> Any:
+    return _PREFIX, name, None, None
 
 
 def _stored_starts(attribute: str, doc: Doc) -> list[int]:
     head = _sentence_key(attribute, 0)[:2]
-    return sorted(key[2] for key in doc.user_data if isinstance(key, tuple) and key[:2] == head)
+    keys: Iterable[Any] = doc.user_data
+    return sorted(key[2] for key in keys if isinstance(key, tuple) and key[:2] == head)
 
 
 def _scored_at(attribute: str, doc: Doc, starts: Iterable[int]) -> list[_Scored]:
@@ -66,12 +67,12 @@ def _end(doc: Doc) -> int:
 
 def _get_pairs(attribute: str, doc: Doc) -> list[float | None] | None:
     pairs = [s.to_previous for s in _scored_at(attribute, doc, _stored_starts(attribute, doc))[1:]]
-    has_pairs = doc.user_data.get(_summary_key(attribute), {}).get("has_pairs")
+    has_pairs = doc.user_data.get(_doc_key(f"{attribute}_summary"), {}).get("has_pairs")
     return pairs if has_pairs or any(pair is not None for pair in pairs) else None
 
 
 def _get_warnings(attribute: str, doc: Doc) -> list[str]:
-    return list(doc.user_data.get(_summary_key(attribute), {}).get("warnings", ()))
+    return list(doc.user_data.get(_doc_key(f"{attribute}_summary"), {}).get("warnings", ()))
 
 
 def _get_to_previous(attribute: str, span: Span) -> float | None:
@@ -129,7 +130,7 @@ def register_extensions(attribute: str = "coherence") -> None:
 
 def annotate(doc: Doc, attribute: str, annotation: Annotation) -> None:
     data = doc.user_data
-    score_key = _PREFIX, attribute, None, None
+    score_key = _doc_key(attribute)
     if not isinstance(data.get(score_key), float | None):
         raise clash("An earlier component", attribute)
     for start in _stored_starts(attribute, doc):
@@ -138,8 +139,8 @@ def annotate(doc: Doc, attribute: str, annotation: Annotation) -> None:
         pair = annotation.pairs[i - 1] if i and annotation.pairs else None
         data[_sentence_key(attribute, start)] = end - start, pair
     data[score_key] = annotation.score
-    data[_PREFIX, f"{attribute}_classes", None, None] = annotation.classes
-    data[_summary_key(attribute)] = {
+    data[_doc_key(f"{attribute}_classes")] = annotation.classes
+    data[_doc_key(f"{attribute}_summary")] = {
         "has_pairs": annotation.pairs is not None,
         "warnings": list(annotation.warnings),
     }

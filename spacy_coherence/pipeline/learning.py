@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from random import Random
+from shlex import quote
 from typing import Any
 
 import torch
@@ -38,8 +39,8 @@ def initialize_network(
     documents = [read(doc) for doc in docs]
     if not any(len(document) >= 2 for document in documents):
         raise ValueError(
-            f"None of the first {len(docs)} training documents has two sentences. "
-            "A new coherence model needs a corpus of whole texts."
+            f"Read {len(docs)} training documents from {corpus_path or 'the examples'}, and none "
+            "has two sentences. A new coherence model needs a corpus of whole texts."
         )
     labels: list[str] = []
     classes: list[str] = []
@@ -48,7 +49,7 @@ def initialize_network(
         if not labels:
             raise ValueError(
                 "This config learns dependency labels, and the corpus has none. Add them with:\n"
-                f"spacy-coherence prepare {corpus_path or 'CORPUS'} --parser en_core_web_sm "
+                f"spacy-coherence prepare {quote(corpus_path or 'CORPUS')} --parser en_core_web_sm "
                 "--output corpus/parsed"
             )
     if any(objective.needs_ratings for objective in bundle.objectives.values()):

@@ -21,8 +21,8 @@ def word_vectors(source: str) -> Callable[[], Embeddings]:
 
 
 @registry.misc("spacy_coherence.PieceVectors.v1")
-def piece_vectors(source: str | None, revision: str = "main") -> Callable[[], Embeddings | None]:
-    """An uncased BERT-style model, by its Hugging Face name or folder. Null starts at random."""
+def piece_vectors(source: str, revision: str = "main") -> Callable[[], Embeddings | None]:
+    """An uncased BERT-style model, by Hugging Face name or folder. "none" starts at random."""
     return partial(_read_piece_vectors, source, revision)
 
 
@@ -45,8 +45,8 @@ def _read_word_vectors(source: str) -> Embeddings:
     return Embeddings(rows, np.asarray(to_numpy(vectors.data), dtype=np.float32))
 
 
-def _read_piece_vectors(source: str | None, revision: str) -> Embeddings | None:
-    if not source:
+def _read_piece_vectors(source: str, revision: str) -> Embeddings | None:
+    if source == "none":
         return None
     pieces = _find(source, revision, "vocab.txt").read_text(encoding="utf-8").rstrip("\n")
     with safe_open(_find(source, revision, "model.safetensors"), framework="pt") as tensors:

@@ -17,7 +17,7 @@ NetworkModel = Model[Sequence[Document], Scores]
 class _NetworkShim(PyTorchShim):
     @contextmanager
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
-        """Lend the optimizer's averages. Thinc's shim looks for them under keys that nothing sets."""
+        """Lend the optimizer's averages. Thinc's shim seeks them under keys that nothing sets."""
         parameters = dict(self._model.named_parameters())
         own = {name: p.data for name, p in parameters.items() if (self.id, name) in params}
         for name in own:

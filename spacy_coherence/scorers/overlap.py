@@ -15,7 +15,7 @@ from ..orders import Indices, positions_of, rows_of, starts_of
 _BANDS = 6
 _HEADS = 3
 # Together these bound the table of cosines, whatever the text.
-_GROUP_SENTENCES = 32
+_GROUP_SENTENCES = 16
 _COMPARED_TOKENS = 256
 
 
@@ -54,23 +54,35 @@ def _best_cosines(tokens: Tokens, first: Indices, second: Indices) -> tuple[Tens
 
     Pairs share sentences and sentences share words, so a group compares its distinct words once.
     """
-    of_first: list[Tensor] = []
-    of_second: list[Tensor] = []
+    of_first, of_second = [], []
     edges = np.flatnonzero(np.diff(first // _GROUP_SENTENCES)) + 1
-    for left, right in zip(np.split(first, edges), np.split(second, edges), strict=True):
-        sentences, local = np.unique(np.concatenate([left, right]), return_inverse=True)
-        places, counts = _token_places(tokens, sentences)
-        _, examples, words = np.unique(tokens.ids[places], return_index=True, return_inverse=True)
-        units = normalize(take(tokens.vectors, places[examples]))
-        starts = starts_of(counts)
-        bags = index_on(units, words), index_on(units, starts)
-        best = embedding_bag(bags[0], units @ units.T, bags[1], mode="max")  # (sentences, words)
-        left, right = np.split(local, 2)
-        for own, other, found in ((left, right, of_first), (right, left, of_second)):
-            own_words = words[np.repeat(starts[own], counts[own]) + positions_of(counts[own])]
-            cells = np.repeat(other, counts[own]) * len(units) + own_words
-            found.append(take(best.flatten(), cells))
+    for firsts, seconds in zip(np.split(first, edges), np.split(second, edges), strict=True):
+        left, right = _Side(tokens, firsts), _Side(tokens, seconds)
+        cosines = left.units @ right.units.T
+        of_first.append(left.best_matches(right, cosines.T.contiguous()))
+        of_second.append(right.best_matches(left, cosines))
     return torch.cat(of_first), torch.cat(of_second)
+
+
+class _Side:
+    """One half of some pairs: its distinct sentences, and their distinct words."""
+
+    def __init__(self, tokens: Tokens, halves: Indices) -> None:
+        sentences, self.sentence_of_pair = np.unique(halves, return_inverse=True)
+        places, self.counts = _token_places(tokens, sentences)
+        _, examples, self.words = np.unique(
+            tokens.ids[places], return_index=True, return_inverse=True
+        )
+        self.units = normalize(take(tokens.vectors, places[examples]))
+
+    def best_matches(self, other: "_Side", cosines: Tensor) -> Tensor:
+        """From cosines (the other's words, own words) to one for each own token, pair by pair."""
+        bags = index_on(cosines, other.words), index_on(cosines, starts_of(other.counts))
+        best = embedding_bag(bags[0], cosines, bags[1], mode="max")
+        counts = self.counts[self.sentence_of_pair]
+        starts = starts_of(self.counts)[self.sentence_of_pair]
+        words = self.words[np.repeat(starts, counts) + positions_of(counts)]
+        return take(best.flatten(), np.repeat(other.sentence_of_pair, counts) * best.shape[1] + words)
 
 
 def _count_in_bands(cosines: Tensor, weights: Tensor, counts: Indices) -> Tensor:

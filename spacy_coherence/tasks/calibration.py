@@ -88,7 +88,7 @@ def _score_versions(
     return {k: torch.cat(v) for k, v in rows.items()}, {k: torch.cat(v) for k, v in pairs.items()}
 
 
-@torch.enable_grad()  # type: ignore[no-untyped-call]
+@torch.enable_grad()
 def fit_scale(true: Tensor, false: Tensor) -> Scale:
     """Logistic regression with classes of equal weight. The slope is positive: no rank changes."""
     both = torch.cat([true, false]).double()
@@ -103,10 +103,10 @@ def fit_scale(true: Tensor, false: Tensor) -> Scale:
         # The prior keeps the slope finite where a small sample happens to be separable.
         prior = parameters[0].square() / len(both)
         loss = balanced_log_loss(logits[: len(true)], logits[len(true) :]) + prior
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         return loss
 
-    optimizer.step(closure)  # type: ignore[no-untyped-call]
+    optimizer.step(closure)
     log_slope, intercept = parameters.detach()
     slope = log_slope.exp() / spread
     return Scale(float(slope), float(intercept - slope * mean))

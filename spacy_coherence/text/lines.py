@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from .characters import HIDDEN, has_words, visible
 from .markers import hide_markers
@@ -136,7 +136,7 @@ def _pass_over_tables(lines: list[Line]) -> None:
 def _pass_over_letter_frame(lines: list[Line]) -> None:
     if len(lines) < 2:
         return
-    for line, following in zip(lines[:3], lines[1:], strict=False):
+    for line, following in pairwise(lines[:4]):
         # "Dear friends of the" may be the first line of a wrapped sentence.
         stands_alone = line.text[-1] in ",:!" or not following.text[0].islower()
         if stands_alone and _GREETING.fullmatch(line.text):

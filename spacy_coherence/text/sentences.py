@@ -10,7 +10,7 @@ from .characters import has_words
 
 
 def cut_sentences(layout: Layout, boundaries: Sequence[int] | None = None) -> Iterator[Block]:
-    """Cut at the given sorted offsets, or by rule without any. Stretches with no word are left out."""
+    """Cut at the given sorted offsets, or else by rule. Stretches with no word are left out."""
     for block in layout.blocks:
         if boundaries is None:
             cuts: Sequence[int] = list(find_boundaries(layout.masked, block.start, block.end))

@@ -52,7 +52,7 @@ def restore_checkpoint(folder: Path, nlp: Language, optimizer: Optimizer) -> Non
         optimizer.nr_update[key] = int(arrays[f"updates/{name}"][0])
         for moment in _MOMENTS:
             if (values := arrays.get(f"{moment}/{name}")) is not None:
-                getattr(optimizer, moment)[key] = ops.asarray(values)
+                getattr(optimizer, moment)[key] = ops.xp.asarray(values)
     torch.set_rng_state(torch.from_numpy(arrays["random"]))
 
 

@@ -1,0 +1,77 @@
+import re
+import sys
+from functools import cache
+
+import numpy as np
+import pytest
+from hypothesis import settings
+from spacy.cli.train import train
+from support import ROOT, SAMPLE, TEXTS, with_coherence
+
+from spacy_coherence.cli.main import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def _call_main(monkeypatch, arguments):
+    monkeypatch.setattr(sys, "argv", ["spacy-coherence", *map(str, arguments)])
+    with pytest.raises(SystemExit) as stop:
+        main()
+    return stop.value.code
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Run the command in this process, and return its status, output and messages."""
+    return lambda *arguments: (_call_main(monkeypatch, arguments), *capsys.readouterr())
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    return with_coherence()
+
+
+@pytest.fixture(scope="session")
+def hosts(nlp):
+    return {"blank": nlp} | {n: with_coherence(n) for n in ("en_core_web_sm", "en_core_web_md")}
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpus")
+    arguments = ["prepare", SAMPLE, "-o", folder, "--parser", "en_core_web_sm", "--held-out", 0.15]
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        assert _call_main(monkeypatch, arguments) == 0
+    return folder
+
+
+@pytest.fixture(scope="session")
+def overrides(corpus, tmp_path_factory):
+    """Point any config at the sample, and at random vectors in GloVe's format."""
+    glove = tmp_path_factory.mktemp("vectors") / "glove.txt"
+    words = sorted(set(re.findall(r"\w+", " ".join(TEXTS).lower())))
+    rows = np.random.default_rng(0).normal(size=(len(words), 50)).round(3)
+    lines = [" ".join([word, *map(str, row)]) for word, row in zip(words, rows, strict=True)]
+    glove.write_text("\n".join(lines) + "\n")
+    return {
+        "paths.train": str(corpus / "train"),
+        "paths.dev": str(corpus / "dev"),
+        "paths.vectors": str(glove),
+        "paths.pretrained": "none",
+        "training.max_steps": 4,
+        "training.eval_frequency": 2,
+    }
+
+
+@pytest.fixture(scope="session")
+def trained(overrides, tmp_path_factory):
+    """The folder of a pipeline that `spacy train` made from the named config."""
+
+    @cache
+    def folder_of(name):
+        output = tmp_path_factory.mktemp(name)
+        train(ROOT / "configs" / f"{name}.cfg", output, overrides=overrides)
+        return output / "model-last"
+
+    return folder_of

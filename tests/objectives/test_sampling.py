@@ -1,0 +1,39 @@
+from random import Random
+
+import pytest
+
+from spacy_coherence.objectives.pairs import PairMargin, RankedPairs
+from spacy_coherence.objectives.rows import DamagedRuns
+from spacy_coherence.orders import END, START
+
+
+@pytest.mark.parametrize("size", [2, 3, 6])
+@pytest.mark.parametrize("markers", [False, True])
+def test_lcd_never_draws_a_true_pair_as_a_false_one(size, markers):
+    document = range(4, 4 + size)
+    truth = {(i, i + 1) for i in document[:-1]}
+    truth |= {(START, document[0]), (document[-1], END)} if markers else set()
+    objective = PairMargin(weight=1, margin=5, triplets=200)
+    true, false = zip(*objective.sample(document, markers, Random(0)), strict=True)
+    assert len(true) == 200
+    assert set(true) == truth
+    assert not set(false) & truth
+    assert {index for pair in false for index in pair} <= {START, *document}
+
+
+@pytest.mark.parametrize("document", [range(0, 2), range(3, 9)])
+def test_ranked_pairs_have_one_true_pair_in_first_place(document):
+    objective = RankedPairs(
+        weight=1, same_document=3, other_document=1, repeat_rate=0.5, binary_weight=0
+    )
+    rng = Random(0)
+    for first in list(document[:-1]) * 50:
+        true, *false = objective.sample(first, document, range(document.stop), rng)
+        assert true == (first, first + 1)
+        assert len(false) == 5
+        assert not any(b == a + 1 and a in document and b in document for a, b in false)
+
+
+def test_an_unknown_damage_is_named():
+    with pytest.raises(ValueError, match="shufle"):
+        DamagedRuns(weight=1, damages=("shufle",), longest=4, binary_weight=0)

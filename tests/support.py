@@ -1,0 +1,67 @@
+"""Texts and helpers that tests share. All sample texts are model-written."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import spacy
+import srsly
+from spacy.training.initialize import init_nlp
+from spacy.util import load_config
+
+from spacy_coherence.document import Document, Sentence
+
+ROOT = Path(__file__).parents[1]
+CONFIGS = sorted(path.stem for path in (ROOT / "configs").glob("*.cfg"))
+SAMPLE = ROOT / "assets" / "demo" / "sample.jsonl"
+TEXTS = [row["text"] for row in srsly.read_jsonl(SAMPLE)]
+SENTENCES = [
+    "Mara found a leak under the sink.",
+    "She rang a plumber.",
+    "He came at noon and replaced the pipe.",
+    "The kitchen has been dry since.",
+]
+T = " ".join(SENTENCES)
+EQUAL = 1e-4
+
+
+def run(*arguments, check=True, **options):
+    """Run Python in a fresh process."""
+    command = [sys.executable, *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=400, **options)
+    assert not check or result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+def with_coherence(host="blank", **config):
+    nlp = spacy.blank("en") if host == "blank" else spacy.load(host)
+    nlp.add_pipe("coherence", config=config)
+    return nlp
+
+
+def scores(doc):
+    return [doc._.coherence, *doc._.coherence_pairs]
+
+
+def make_document(text, paragraph_starts=(0,)):
+    sentences = [sentence + "." for sentence in text.rstrip(".").split(". ")]
+    return Document(
+        tuple(Sentence(s, tuple(s.rstrip(".").split())) for s in sentences),
+        frozenset(paragraph_starts),
+    )
+
+
+def read_config(name, overrides):
+    return load_config(ROOT / "configs" / f"{name}.cfg", overrides=overrides)
+
+
+def initialized(name, overrides):
+    return init_nlp(read_config(name, overrides))
+
+
+def network_of(nlp):
+    return nlp.get_pipe("coherence")._bundle.network
+
+
+def as_flags(overrides):
+    return [part for key, value in overrides.items() for part in (f"--{key}", str(value))]

@@ -1,0 +1,107 @@
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import SENTENCES, TEXTS, T
+
+from spacy_coherence.corpora.passages import split_text
+from spacy_coherence.text.blocks import read_layout
+from spacy_coherence.text.sentences import cut_sentences
+
+
+def split(text):
+    return [sentence.text for sentence in split_text(text)]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Dr. Lee paid $3.50 in the U.S. last May.|She wants it back.",
+        "They moved to the U.S.|He stayed.",
+        "The U.S. Senate met at 5 p.m. on Monday.|It adjourned.",
+        "J. A. Smith wrote it.|See Fig. 3 and No. 5, e.g. The Times.",
+        '"Stop!" she said.|"Why?"|He left (at last).|So did I.',
+        "He said no.|She said yes.",
+        "Wait... what?|Really?!|Yes.",
+        "it rained .|we stayed in .",
+        "Acme Inc. is large.|It sells pens, ink, etc.|The rest is small.",
+        "Pi is 3.14.|Version 2.0 is out.",
+    ],
+)
+def test_boundaries(marked):
+    assert split(marked.replace("|", " ")) == marked.split("|")
+
+
+def test_boundaries_without_a_space():
+    assert split("It rained.We stayed in.") == ["It rained.", "We stayed in."]
+    assert split("雨です。家にいます。") == ["雨です。", "家にいます。"]
+
+
+@given(st.sampled_from(TEXTS), st.integers(15, 120), st.sampled_from(["\n", "\r\n", "\r", "\n  "]))
+def test_wrapping_changes_no_sentence(text, width, line_end):
+    assert split(line_end.join(textwrap.wrap(text, width, break_on_hyphens=False))) == split(text)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "# A leak\n\n{}",
+        "A leak at home\n\n{}",
+        "A leak at home\n{}",
+        "A leak\n======\n{}",
+        "**Summary:**\n{}",
+        "---\ntitle: A leak. A story.\n---\n{}",
+        "{}\n\n```python\nprint('Hello. World.')\n\nx = 1\n```\n",
+        "{}\n\n| part | price |\n|---|---|\n| A pipe. | Ten. |",
+        "{}\n\npart | price\n--- | ---\nA pipe. | Ten.",
+        "{}\n\n* * *\n\nhttps://example.org/leak",
+        "Dear Mr. Okafor,\n\n{}\n\nKind regards,\nTomas\nFlat 4",
+        "    {}",
+        "> {}",
+    ],
+)
+def test_structure_around_prose_is_passed_over(frame):
+    assert split(frame.format(T)) == SENTENCES
+
+
+@pytest.mark.parametrize("marker", ["- ", "* ", "  + ", "•", "1. ", "(2) ", "a) ", "- [x] "])
+def test_a_list_item_is_a_sentence_without_its_marker(marker):
+    items = [sentence.rstrip(".") for sentence in SENTENCES]
+    assert split("\n".join(marker + item for item in items)) == items
+
+
+def test_a_chat_turn_is_a_sentence_without_its_speaker():
+    chat = "User: is the ferry late\n**Assistant:** Yes. Fog closed the harbour\nUser: thanks"
+    assert split(chat) == ["is the ferry late", "Yes.", "Fog closed the harbour", "thanks"]
+
+
+@pytest.mark.parametrize(
+    ("marked", "plain"),
+    [
+        ("**Mara** found a _small_ `leak`.", "Mara found a small leak."),
+        ("See [the note](https://example.org/a_(b)) now.", "See the note now."),
+        ("It leaks [1], badly.[2, 3]", "It leaks, badly."),
+        ("So 2*3 is 6 and snake_case stays.", "So 2*3 is 6 and snake_case stays."),
+        ("Zoe\u0308’s\u00a0“ca\u200bfé”.", 'Zoë\'s "café".'),
+    ],
+)
+def test_markers_are_hidden(marked, plain):
+    assert split(f"{marked} It ended.") == [plain, "It ended."]
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\r\n \r\n", "\n", "\n## Later\n"])
+def test_paragraphs(gap):
+    opens = [sentence.opens_paragraph for sentence in split_text(TEXTS[0] + gap + T)]
+    assert [i for i, flag in enumerate(opens) if flag] == [0, 7]
+
+
+MARKUP = st.lists(st.sampled_from([*'\n\r\t .!?"*_-|#>[]():`\0\u200b', "1. ", "Ab", "cd", "```"]))
+
+
+@given(st.text() | MARKUP.map("".join))
+def test_any_text_gives_ordered_sentences_inside_it(text):
+    layout = read_layout(text)
+    assert len(layout.masked) == len(text)
+    edges = [edge for block in cut_sentences(layout) for edge in (block.start, block.end)]
+    assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
