@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..text.blocks import read_layout
 from ..text.characters import visible
-from ..text.sentences import cut_sentences
+from ..text.sentences import boundaries_by_rule, cut_sentences
 
 _MOST_WORDS = 120
 _LEAST_LETTERS = 0.6
@@ -40,7 +40,7 @@ def split_text(text: str) -> list[SourceSentence]:
     layout = read_layout(text)
     return [
         SourceSentence(visible(layout.masked[found.start : found.end]), found.opens_paragraph)
-        for found in cut_sentences(layout)
+        for found in cut_sentences(layout, boundaries_by_rule(layout))
     ]
 
 

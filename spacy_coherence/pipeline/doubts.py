@@ -39,7 +39,7 @@ def _stop_words(lang: str) -> frozenset[str]:
 def _looks_foreign(document: Document, lang: str) -> bool:
     words: list[str] = []
     for sentence in document.sentences:
-        words += filter(str.isalpha, map(str.lower, sentence.words))
+        words += (word.lower() for word in sentence.words if word[0].isalpha())
         if len(words) >= _WORDS_SAMPLED:
             break
     stop_words = _stop_words(lang)

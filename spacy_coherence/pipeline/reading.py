@@ -12,7 +12,7 @@ from ..document import Document, Sentence
 from ..orders import Indices
 from ..text.blocks import Block, Layout, read_layout
 from ..text.characters import visible
-from ..text.sentences import cut_sentences
+from ..text.sentences import boundaries_by_rule, cut_sentences
 
 _visible_word = lru_cache(maxsize=2**16)(visible)
 
@@ -29,11 +29,15 @@ def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
     starts, lengths, is_start = columns[:, :3].astype(np.int64).T
     ends = starts + lengths
     layout = read_layout(doc.text)
-    has_boundaries = doc.has_annotation("SENT_START")
-    boundaries = starts[1:][is_start[1:] == 1].tolist() if has_boundaries else None
+    boundaries = starts[1:][is_start[1:] == 1].tolist()
     if not given:
+        # Rules decide wherever the host left the question open, as `Doc.from_docs` may in part.
+        if not is_start.all():
+            cuts = np.array(boundaries_by_rule(layout), dtype=np.int64)
+            is_open = is_start[ends.searchsorted(cuts, side="right")] == 0
+            boundaries = sorted([*boundaries, *cuts[is_open].tolist()])
         blocks = cut_sentences(layout, boundaries)
-    elif boundaries is None:
+    elif not doc.has_annotation("SENT_START"):
         raise ValueError(
             'sentences="given" needs sentence boundaries, and this Doc has none. Add a parser, '
             'senter or sentencizer before the component, or use sentences="auto".'

@@ -82,7 +82,9 @@ class _Side:
         counts = self.counts[self.sentence_of_pair]
         starts = starts_of(self.counts)[self.sentence_of_pair]
         words = self.words[np.repeat(starts, counts) + positions_of(counts)]
-        return take(best.flatten(), np.repeat(other.sentence_of_pair, counts) * best.shape[1] + words)
+        return take(
+            best.flatten(), np.repeat(other.sentence_of_pair, counts) * best.shape[1] + words
+        )
 
 
 def _count_in_bands(cosines: Tensor, weights: Tensor, counts: Indices) -> Tensor:

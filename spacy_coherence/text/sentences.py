@@ -9,14 +9,15 @@ from .boundaries import find_boundaries
 from .characters import has_words
 
 
-def cut_sentences(layout: Layout, boundaries: Sequence[int] | None = None) -> Iterator[Block]:
-    """Cut at the given sorted offsets, or else by rule. Stretches with no word are left out."""
+def boundaries_by_rule(layout: Layout) -> list[int]:
+    return [cut for b in layout.blocks for cut in find_boundaries(layout.masked, b.start, b.end)]
+
+
+def cut_sentences(layout: Layout, boundaries: Sequence[int]) -> Iterator[Block]:
+    """Cut at the given sorted offsets. Stretches with no word are left out."""
     for block in layout.blocks:
-        if boundaries is None:
-            cuts: Sequence[int] = list(find_boundaries(layout.masked, block.start, block.end))
-        else:
-            first = bisect_right(boundaries, block.start)
-            cuts = boundaries[first : bisect_left(boundaries, block.end)]
+        first = bisect_right(boundaries, block.start)
+        cuts = boundaries[first : bisect_left(boundaries, block.end)]
         opens = block.opens_paragraph
         for start, end in pairwise([block.start, *cuts, block.end]):
             if has_words(layout.masked[start:end]):

@@ -7,7 +7,7 @@ from support import SENTENCES, TEXTS, T
 
 from spacy_coherence.corpora.passages import split_text
 from spacy_coherence.text.blocks import read_layout
-from spacy_coherence.text.sentences import cut_sentences
+from spacy_coherence.text.sentences import boundaries_by_rule, cut_sentences
 
 
 def split(text):
@@ -103,5 +103,9 @@ MARKUP = st.lists(st.sampled_from([*'\n\r\t .!?"*_-|#>[]():`\0\u200b', "1. ", "A
 def test_any_text_gives_ordered_sentences_inside_it(text):
     layout = read_layout(text)
     assert len(layout.masked) == len(text)
-    edges = [edge for block in cut_sentences(layout) for edge in (block.start, block.end)]
+    edges = [
+        edge
+        for block in cut_sentences(layout, boundaries_by_rule(layout))
+        for edge in (block.start, block.end)
+    ]
     assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
