@@ -15,9 +15,9 @@ vars:
   manifest: corpora
   parser: en_core_web_sm
   # The size: words to take, words of those to parse, and training steps.
-  words: 6000000
-  parse_words: 2000000
-  steps: 3000
+  words: 5000000
+  parse_words: 1000000
+  steps: 1500
   eval_frequency: 500
   held_out: 0.02
   # First embeddings: `pretrained` for en_sm, `vectors` for mtl and lcd. Each may be a local path.
@@ -110,7 +110,7 @@ commands:
     script:
       - >-
         python -m spacy project run all . --vars.name en_sm --vars.words 24000000
-        --vars.parse_words 5000000 --vars.steps 12000 --vars.mirror "${vars.mirror}"
+        --vars.parse_words 5000000 --vars.steps 6000 --vars.mirror "${vars.mirror}"
         --vars.gpu ${vars.gpu} --vars.workers ${vars.workers} --vars.parser "${vars.parser}"
         --vars.pretrained "${vars.pretrained}"
 

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from math import factorial
 from random import Random
 
+from .document import Sentence
+
 Damage = Callable[[range, range, int, Random], list[int] | None]
 
 
@@ -54,6 +56,14 @@ def repeat(run: range, document: range, total: int, rng: Random) -> list[int]:
     row, place = list(run), rng.randrange(1, len(run))
     row[place] = row[place - 1]
     return row
+
+
+def drop_words(sentence: Sentence, rng: Random) -> Sentence:
+    """A copy that lacks up to a quarter of the words."""
+    words = sentence.text.split()
+    dropped = rng.sample(range(len(words)), rng.randint(0, (len(words) + 1) // 4))
+    kept = tuple(word for i, word in enumerate(words) if i not in dropped)
+    return Sentence(" ".join(kept), kept)
 
 
 def pick_outside(inner: range, outer: range, rng: Random) -> int | None:

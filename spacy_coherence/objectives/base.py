@@ -1,6 +1,6 @@
 """What a loss is, and the ranking loss that two of them share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import ClassVar
@@ -9,16 +9,20 @@ import torch
 from torch import Tensor
 from torch.nn.functional import softplus
 
-from ..document import Document
+from ..document import Document, Sentence
 from ..nn.network import Encoded, Network
 
 
 @dataclass(frozen=True)
 class Batch:
-    """Documents of two sentences or more, with their encoding."""
+    """Documents of two sentences or more, with their encoding.
+
+    `copies` leads from a sentence's index to that of the copy which this objective asked for.
+    """
 
     documents: Sequence[Document]
     encoded: Encoded
+    copies: Mapping[int, int]
     rng: Random
 
 
@@ -27,6 +31,10 @@ class Objective:
     weight: float
     needs_labels: ClassVar[bool] = False
     needs_ratings: ClassVar[bool] = False
+
+    def alter(self, sentences: Sequence[Sentence], rng: Random) -> dict[int, Sentence]:
+        """Altered copies of some of the batch's sentences, by index, to be encoded with them."""
+        return {}
 
     def loss(self, network: Network, batch: Batch) -> Tensor:
         """A mean, so that weights hold for any size of batch."""

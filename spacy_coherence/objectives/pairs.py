@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 from torch import Tensor
 
-from ..damage import pick_outside
-from ..document import sentence_ranges
+from ..damage import drop_words, pick_outside
+from ..document import Sentence, sentence_ranges
 from ..nn.network import Network
 from ..orders import END, START
 from .base import Batch, Objective, ranking_loss
@@ -51,8 +51,8 @@ class PairMargin(Objective):
 class RankedPairs(Objective):
     """Each true pair is ranked against its reverse, and against pairs that keep one of its halves.
 
-    The other half comes from the same document, from another one, or is a repeat, so that the
-    model meets faults which LCD's own loss never shows it.
+    The other half comes from the same document, from another one, or is a near repeat, so
+    that the model meets faults which LCD's own loss never shows it.
     """
 
     same_document: int
@@ -60,17 +60,24 @@ class RankedPairs(Objective):
     repeat_rate: float
     binary_weight: float
 
+    def alter(self, sentences: Sequence[Sentence], rng: Random) -> dict[int, Sentence]:
+        """Exact copies would teach the model to know only exact repeats."""
+        chosen = (i for i in range(len(sentences)) if rng.random() < self.repeat_rate)
+        return {i: drop_words(sentences[i], rng) for i in chosen}
+
     def loss(self, network: Network, batch: Batch) -> Tensor:
         documents = sentence_ranges(batch.documents)
         everything = range(documents[-1].stop)
         groups = [
-            self.sample(first, document, everything, batch.rng)
+            self.sample(first, document, everything, batch.copies.get(first), batch.rng)
             for document in documents
             for first in document[:-1]
         ]
         return ranking_loss(_score_groups(network, batch, groups), self.binary_weight)
 
-    def sample(self, first: int, document: range, everything: range, rng: Random) -> list[Pair]:
+    def sample(
+        self, first: int, document: range, everything: range, repeat: int | None, rng: Random
+    ) -> list[Pair]:
         second = first + 1
         own = range(first, second + 1)
         partners = [pick_outside(own, document, rng) for _ in range(self.same_document)]
@@ -81,6 +88,7 @@ class RankedPairs(Objective):
                 group.append((second, first))
             else:
                 group.append((first, other) if rng.random() < 0.5 else (other, second))
-        if rng.random() < self.repeat_rate:
-            group[rng.randrange(1, len(group))] = (first, first)
+        if repeat is not None:
+            pair = (first, repeat) if rng.random() < 0.5 else (repeat, first)
+            group[rng.randrange(1, len(group))] = pair
         return group

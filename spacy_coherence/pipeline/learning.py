@@ -1,7 +1,7 @@
 """Setting a network up for a corpus, and its one training step."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import islice
+from itertools import count, islice
 from random import Random
 from shlex import quote
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from spacy.tokens import Doc
 
-from ..document import Document
+from ..document import Document, Sentence
 from ..embeddings import Embeddings
 from ..objectives.base import Batch
 from .bundle import Bundle
@@ -73,12 +73,22 @@ def accumulate_gradients(bundle: Bundle, documents: Sequence[Document]) -> dict[
     if not documents:
         return {}
     network, objectives = bundle.network, bundle.objectives
+    # Seeded from torch, so that one saved state repeats both dropout and sampling.
+    rng = Random(int(torch.randint(2**62, ())))
+    sentences = [sentence for document in documents for sentence in document.sentences]
+    altered: list[Sentence] = []
+    copies = {}
+    for name, objective in objectives.items():
+        own = objective.alter(sentences, rng)
+        copies[name] = dict(zip(own, count(len(sentences) + len(altered))))
+        altered += own.values()
     network.train()
     try:
-        # Seeded from torch, so that one saved state repeats both dropout and sampling.
-        rng = Random(int(torch.randint(2**62, ())))
-        batch = Batch(documents, network.encode(documents), rng)
-        losses = {name: objective.loss(network, batch) for name, objective in objectives.items()}
+        encoded = network.encode([*documents, Document(tuple(altered))])
+        losses = {
+            name: objective.loss(network, Batch(documents, encoded, copies[name], rng))
+            for name, objective in objectives.items()
+        }
         torch.autograd.backward(sum(objectives[n].weight * loss for n, loss in losses.items()))  # type: ignore[arg-type]
     finally:
         network.eval()

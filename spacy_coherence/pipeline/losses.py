@@ -33,7 +33,7 @@ def ranked_pairs(
     weight: float = 1.0,
     same_document: int = 3,
     other_document: int = 1,
-    repeat_rate: float = 0.2,
+    repeat_rate: float = 0.1,
     binary_weight: float = 0.3,
 ) -> Objective:
     return RankedPairs(

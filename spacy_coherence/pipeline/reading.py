@@ -28,7 +28,7 @@ def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
     columns = doc.to_array(["IDX", "LENGTH", "SENT_START", "DEP"])
     starts, lengths, is_start = columns[:, :3].astype(np.int64).T
     ends = starts + lengths
-    layout = read_layout(doc.text)
+    layout = read_layout(_text_of(doc))
     boundaries = starts[1:][is_start[1:] == 1].tolist()
     if not given:
         # Rules decide wherever the host left the question open, as `Doc.from_docs` may in part.
@@ -72,6 +72,13 @@ def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
         rating=max(doc.cats, key=doc.cats.__getitem__) if gold and doc.cats else None,
     )
     return Reading(document, [(int(starts[t.start]), int(ends[t.stop - 1])) for _, t in found])
+
+
+def _text_of(doc: Doc) -> str:
+    """`doc.text`, several times as fast, as it makes no Token."""
+    strings = doc.vocab.strings
+    rows = doc.to_array(["ORTH", "SPACY"]).tolist()
+    return "".join([strings[orth] + " " * space for orth, space in rows])
 
 
 def _given_sentences(layout: Layout, boundaries: list[int]) -> Iterator[Block]:

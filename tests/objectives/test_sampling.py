@@ -28,9 +28,10 @@ def test_ranked_pairs_have_one_true_pair_in_first_place(document):
     )
     rng = Random(0)
     for first in list(document[:-1]) * 50:
-        true, *false = objective.sample(first, document, range(document.stop), rng)
+        true, *false = objective.sample(first, document, range(document.stop), 99, rng)
         assert true == (first, first + 1)
         assert len(false) == 5
+        assert {(first, 99), (99, first)} & set(false)
         assert not any(b == a + 1 and a in document and b in document for a, b in false)
 
 
