@@ -21,7 +21,7 @@ vars:
   eval_frequency: 500
   held_out: 0.02
   # First embeddings: `pretrained` for en_sm, `vectors` for mtl and lcd. Each may be a local path.
-  pretrained: sentence-transformers/all-MiniLM-L6-v2
+  pretrained: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   vectors: en_core_web_md
 
 directories: [data, corpus, training, metrics, packages]

@@ -9,6 +9,7 @@ from spacy.cli.train import train
 from support import ROOT, SAMPLE, TEXTS, with_coherence
 
 from spacy_coherence.cli.main import main
+from spacy_coherence.pipeline.locate import shipped_models
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -27,14 +28,28 @@ def cli(monkeypatch, capsys):
     return lambda *arguments: (_call_main(monkeypatch, arguments), *capsys.readouterr())
 
 
+@pytest.fixture(scope="session", params=shipped_models())
+def model(request):
+    return request.param
+
+
 @pytest.fixture(scope="session")
-def nlp():
+def nlp(model):
+    return with_coherence(model=model)
+
+
+@pytest.fixture(scope="session")
+def en_sm():
+    """The default, for tests of what does not depend on the model."""
     return with_coherence()
 
 
 @pytest.fixture(scope="session")
-def hosts(nlp):
-    return {"blank": nlp} | {n: with_coherence(n) for n in ("en_core_web_sm", "en_core_web_md")}
+def hosts(nlp, model):
+    trained = {
+        name: with_coherence(name, model=model) for name in ("en_core_web_sm", "en_core_web_md")
+    }
+    return {"blank": nlp} | trained
 
 
 @pytest.fixture(scope="session")

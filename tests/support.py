@@ -10,6 +10,8 @@ from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 
 from spacy_coherence.document import Document, Sentence
+from spacy_coherence.readers.read import read_records
+from spacy_coherence.readers.record import Options
 
 ROOT = Path(__file__).parents[1]
 CONFIGS = sorted(path.stem for path in (ROOT / "configs").glob("*.cfg"))
@@ -65,3 +67,8 @@ def network_of(nlp):
 
 def as_flags(overrides):
     return [part for key, value in overrides.items() for part in (f"--{key}", str(value))]
+
+
+def read_file(path, content, **options):
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return list(read_records(path, Options(**options)))

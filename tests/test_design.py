@@ -20,7 +20,7 @@ GROUPS = [
     {"nn", "encoders", "scorers"},
     {"objectives", "tasks"},
     {"pipeline", "__init__"},
-    {"corpora", "training", "cli", "__main__"},
+    {"readers", "output", "batch", "corpora", "training", "cli", "__main__"},
 ]
 FIRST_GROUP_TO_USE = {"torch": 1, "tokenizers": 1, "spacy": 3, "thinc": 3, "typer": 4}
 

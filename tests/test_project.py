@@ -48,7 +48,7 @@ print(host.get_pipe("coherence").model_id)
     assert model_id.startswith("demo-")
 
 
-def test_the_wheel_scores_text_outside_the_checkout(checkout, nlp, tmp_path):
+def test_the_wheel_scores_text_outside_the_checkout(checkout, en_sm, tmp_path):
     run("-m", "build", "--no-isolation", cwd=checkout)  # builds it from the source archive
     (wheel,) = checkout.glob("dist/*.whl")
     code = """
@@ -58,6 +58,6 @@ nlp.add_pipe("coherence")
 print(nlp(sys.argv[1])._.coherence, sys.modules["spacy_coherence"].__file__)
 """
     score, origin = run_installed(wheel, code, tmp_path)
-    assert float(score) == approx(nlp(T)._.coherence, abs=EQUAL)
+    assert float(score) == approx(en_sm(T)._.coherence, abs=EQUAL)
     assert origin.startswith(str(tmp_path / "site"))
     assert (tmp_path / "site/spacy_coherence/py.typed").exists()

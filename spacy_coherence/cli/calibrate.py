@@ -21,7 +21,8 @@ def calibrate(
     name: Annotated[str, typer.Option(help="The model's name, as in its id.")] = "custom",
 ) -> None:
     """Round a trained model's weights to float16, and fit its scores' scale on held-out text."""
-    if output.exists() and not (output / "config.cfg").is_file() and any(output.iterdir()):
+    own = {path.name for path in pipeline.iterdir()}
+    if output.exists() and {path.name for path in output.iterdir()} not in (set(), own):
         raise ValueError(f"{output} holds something other than a pipeline. Name a new folder.")
     nlp = spacy.load(pipeline)
     pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Coherence)]

@@ -8,6 +8,7 @@ from spacy.cli._util import parse_config_overrides, setup_gpu, show_validation_e
 from spacy.util import import_file, load_config
 
 from ..training.resumable import train
+from .options import GpuId
 
 
 def fit(
@@ -17,7 +18,7 @@ def fit(
     code: Annotated[
         Path | None, typer.Option(help="A file of registered functions.", exists=True)
     ] = None,
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Like `spacy train`, with its config overrides, but an interrupted run resumes."""
     if code:

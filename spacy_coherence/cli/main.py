@@ -1,32 +1,20 @@
-"""The commands, and how their errors reach the user."""
+"""The command's start, and how its errors reach the user."""
 
 import sys
 
-import typer
-
-from .calibrate import calibrate
-from .fetch import fetch
-from .fit import fit
-from .prepare import prepare
-from .score import score
-from .terminal import say
-
-app = typer.Typer(
-    help="Tell how well texts hang together, and train the models that do.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(score)
-app.command()(fetch)
-app.command()(prepare)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(fit)
-app.command()(calibrate)
+_INTERRUPTED = 130
 
 
 def main() -> None:
     try:
-        app(prog_name="spacy-coherence")
-    except (OSError, ValueError) as error:
-        say(f"Error: {error}")
-        sys.exit(1)
+        # Importing spaCy takes seconds, in which Ctrl-C must be quiet too.
+        from .app import app
+        from .terminal import say
+
+        try:
+            app(prog_name="spacy-coherence")
+        except (OSError, ValueError) as error:
+            say(f"Error: {error}")
+            sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)

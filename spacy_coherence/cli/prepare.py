@@ -7,16 +7,18 @@ import typer
 
 from ..corpora.docbins import load_parser
 from ..corpora.manifest import Corpus, read_manifest
-from ..corpora.prepare import check_output, write_corpus
-from ..corpora.records import Fields, list_files
-from ..corpora.sampling import FORMATS, SOURCE_SUFFIXES, Sampler
-from .terminal import note_unread
+from ..corpora.prepare import SUMMARY, check_output, write_corpus
+from ..corpora.sampling import FORMATS, Sampler
+from ..readers.listing import list_files
+from ..readers.record import Options
+from . import options as option
+from .terminal import Failures, note_unread
 
 
 def prepare(
     sources: Annotated[
         list[Path],
-        typer.Argument(help="Text, Markdown, JSON Lines, CoNLL-U or DocBin files, or folders."),
+        typer.Argument(help="What `score` reads, or CoNLL-U treebanks."),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The corpus folder to write.")],
     parser: Annotated[
@@ -32,8 +34,6 @@ def prepare(
             help="Mix this manifest's corpora; SOURCES is the fetched folder.", exists=True
         ),
     ] = None,
-    format: Annotated[str, typer.Option(help=f"One of {', '.join(FORMATS)}.")] = "auto",
-    text_field: Annotated[str, typer.Option(help="The text's key in JSON Lines.")] = "text",
     max_words: Annotated[int, typer.Option(min=0, help="Words to take; 0 for all.")] = 0,
     parse_words: Annotated[
         int, typer.Option(min=0, help="Parse only about this many words of a split; 0 for all.")
@@ -45,25 +45,45 @@ def prepare(
         float, typer.Option(min=0.001, max=0.34, help="The share of documents in dev, and in test.")
     ] = 0.05,
     workers: Annotated[int, typer.Option(min=1, help="Processes that parse.")] = 1,
+    strict: option.Strict = False,
+    text_field: option.TextField = None,
+    id_field: option.IdField = None,
+    format: Annotated[str | None, option.format_option(FORMATS)] = None,
+    encoding: option.Encoding = None,
+    max_chars: option.MaxChars = option.DEFAULTS.max_chars,
+    max_line_bytes: option.MaxLineBytes = option.DEFAULTS.max_line_bytes,
+    max_unpacked_bytes: option.MaxUnpackedBytes = option.DEFAULTS.max_unpacked_bytes,
+    max_nesting: option.MaxNesting = option.DEFAULTS.max_nesting,
 ) -> None:
     """Clean texts, split them by document, parse them and write DocBins for `spacy train`."""
     if parser and gold:
         raise ValueError("A model learns one scheme of labels: give --parser or --gold, not both.")
-    check_output(output)
+    if max_sentences == 1:
+        raise ValueError("A passage has two sentences at least: raise --max-sentences.")
+    check_output(output, sources)
     if parser:
         lang = str(load_parser(parser).lang)
-    sampler = Sampler(max_sentences, held_out, Fields(text=text_field))
+    failures, unreadable = Failures(strict), []
+
+    def on_error(error: str) -> None:
+        failures.note(error)
+        unreadable.append(error)
+
+    limits = max_chars, max_line_bytes, max_unpacked_bytes, max_nesting
+    options = Options(text_field, id_field, None, encoding, *limits)
+    sampler = Sampler(max_sentences, held_out, options, on_error)
     if manifest:
         if len(sources) != 1:
             raise ValueError("With --manifest, give one source: the folder that fetch filled.")
+        failures.strict = True  # a recipe that lacks a file is another recipe
         for corpus in read_manifest(manifest):
             files = [sources[0] / name for name in corpus.digests]
             sampler.add(corpus, files, max_words and max(1, round(max_words * corpus.share)))
     else:
-        suffixes = {"wikiextractor": ("",), "cnxml": (".cnxml",)}.get(format, SOURCE_SUFFIXES)
-        files, others = list_files(sources, suffixes)
+        files, others = list_files(sources, also=[".conllu"], any_suffix=format is not None)
         note_unread(others)
-        sampler.add(Corpus("texts", format, licence="", digests={}), files, max_words)
+        files = [file for file in files if file.name != SUMMARY]
+        sampler.add(Corpus("texts", format or "auto", licence="", digests={}), files, max_words)
     summary = write_corpus(
         sampler.splits,
         output,
@@ -72,9 +92,11 @@ def prepare(
         gold=gold,
         parse_words=parse_words,
         workers=workers,
+        unreadable=unreadable,
     )
     for split, counts in summary["splits"].items():
         typer.echo(
             f"{output / split}: {counts['documents']:,} documents, {counts['passages']:,} "
             f"passages, {sum(counts['words'].values()):,} words"
         )
+    failures.conclude(f"They are left out, and {output / SUMMARY} gives each cause.")

@@ -1,121 +1,130 @@
 """`spacy-coherence score`"""
 
-import json
 import sys
-import warnings
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import nullcontext
+from enum import Enum
 from pathlib import Path
-from typing import IO, Annotated, Any
+from typing import Annotated
 
 import spacy
 import typer
-from spacy.language import Language
 from tqdm import tqdm
 
-from ..corpora.records import (
-    STANDARD_INPUT,
-    Fields,
-    Record,
-    count_records,
-    list_files,
-    read_records,
-)
-from ..files import replacing
-from ..pipeline.bundle import load_bundle
-from ..pipeline.locate import locate_bundle
-from .terminal import TABLE_HEADER, note_unread, say, table_line
+from ..batch import BatchScorer, batch_records
+from ..output.resumable import ResumableOutput
+from ..output.rows import Writer
+from ..readers.formats import READERS
+from ..readers.listing import list_files
+from ..readers.read import count_records, read_records
+from ..readers.record import Options, Record
+from ..readers.source import STANDARD_INPUT
+from . import options as option
+from .terminal import Failures, note_unread
 
-Row = dict[str, Any]
-_BATCH_TEXTS = 64
 _SECONDS_BEFORE_PROGRESS = 2
+
+
+class OutputFormat(str, Enum):
+    jsonl = "jsonl"
+    csv = "csv"
+    table = "table"
 
 
 def score(
     files: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            help="Text, Markdown or JSON Lines files, folders, or - for standard input."
-        ),
+        list[Path] | None, typer.Argument(help="Files, folders, or - for standard input.")
     ] = None,
     model: Annotated[
         str, typer.Option(help="A shipped model, a bundle, or a pipeline that holds one.")
     ] = "en_sm",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="Write JSON Lines here.", dir_okay=False)
+        Path | None,
+        typer.Option("--output", "-o", help="A .jsonl or .csv file to write.", dir_okay=False),
     ] = None,
-    text_field: Annotated[str, typer.Option(help="The text's key in JSON Lines.")] = "text",
-    id_field: Annotated[str, typer.Option(help="The id's key in JSON Lines.")] = "id",
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+    output_format: Annotated[
+        OutputFormat | None, typer.Option(help="If the output's ending does not tell.")
+    ] = None,
+    keep_columns: Annotated[
+        bool, typer.Option("--keep-columns", help="Write the input's columns before the results.")
+    ] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the output of an interrupted run.")
+    ] = False,
+    strict: option.Strict = False,
+    gpu_id: option.GpuId = -1,
+    text_field: option.TextField = None,
+    id_field: option.IdField = None,
+    format: Annotated[str | None, option.format_option(list(READERS))] = None,
+    encoding: option.Encoding = None,
+    max_chars: option.MaxChars = option.DEFAULTS.max_chars,
+    max_line_bytes: option.MaxLineBytes = option.DEFAULTS.max_line_bytes,
+    max_unpacked_bytes: option.MaxUnpackedBytes = option.DEFAULTS.max_unpacked_bytes,
+    max_nesting: option.MaxNesting = option.DEFAULTS.max_nesting,
 ) -> None:
     """Score texts from 0 to 1. Prints a table on a terminal, and JSON Lines otherwise."""
     if not files and sys.stdin.isatty():
         raise typer.BadParameter("Name a file or a folder, or pipe text in.")
-    paths, others = list_files(files or [STANDARD_INPUT])
-    if (
-        output
-        and output.exists()
-        and any(p != STANDARD_INPUT and p.samefile(output) for p in paths)
-    ):
-        raise ValueError(f"{output} is also an input. Name another output.")
+    paths, others = list_files(files or [STANDARD_INPUT], any_suffix=format is not None)
+    # A pipe or a device cannot be swapped in at the end.
+    target = output if output and (output.is_file() or not output.exists()) else None
+    if resume and not target:
+        raise ValueError("--resume needs the file that --output names.")
+    if target:
+        _refuse_input_as_output(target, paths)
+    spelling = output_format.value if output_format else _format_for(output)
     note_unread(others)
-    nlp = _load(model, gpu_id)
-    fields = Fields(text_field, id_field)
-    records = (record for path in paths for record in read_records(path, fields))
-    as_table = output is None and sys.stdout.isatty()
-    failures = 0
-    with _open(output) as file, _progress_bar(paths, hidden=as_table) as progress:
-        if as_table:
-            print(TABLE_HEADER)
-        for row in _score_records(nlp, records):
-            print(table_line(row) if as_table else json.dumps(row), file=file, flush=True)
-            failures += "error" in row
-            progress.update()
-    if failures:
-        say(f"{failures} record(s) could not be read. Their rows give the cause.")
-        raise typer.Exit(1)
-
-
-def _load(model: str, gpu_id: int) -> Language:
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
-    bundle = load_bundle(locate_bundle(model))
-    nlp = spacy.blank(bundle.lang)
-    nlp.max_length = sys.maxsize  # the limit guards a parser, and there is none
-    nlp.add_pipe("coherence")._adopt(bundle)  # type: ignore[attr-defined]
-    warnings.filterwarnings("ignore", "The coherence model knows only")  # each row says so
-    return nlp
-
-
-def _score_records(nlp: Language, records: Iterable[Record]) -> Iterator[Row]:
-    model_id = nlp.get_pipe("coherence").model_id  # type: ignore[attr-defined]
-    texts = ((record.text, record) for record in records)
-    for doc, record in nlp.pipe(texts, as_tuples=True, batch_size=_BATCH_TEXTS):
-        row = {
-            "id": record.id,
-            "coherence": doc._.coherence,
-            "pairs": doc._.coherence_pairs,
-            "sentences": len(doc._.coherence_sents),
-            "warnings": doc._.coherence_warnings,
-            "model": model_id,
-        }
-        yield row | {"warnings": ["unreadable"], "error": record.error} if record.error else row
-
-
-@contextmanager
-def _open(output: Path | None) -> Iterator[IO[str]]:
-    if output is None:
-        yield sys.stdout
-    elif output.exists() and not output.is_file():  # a pipe or a device cannot be swapped
-        with output.open("w", encoding="utf-8") as file:
-            yield file
+    scorer = BatchScorer(model, keep_columns=keep_columns)
+    limits = max_chars, max_line_bytes, max_unpacked_bytes, max_nesting
+    options = Options(text_field, id_field, format, encoding, *limits)
+    records = (record for path in paths for record in read_records(path, options))
+    failures = Failures(strict)
+    if target:
+        file = ResumableOutput(
+            target, spelling, f"{scorer.pipe.model_id} {spelling} {keep_columns}"
+        )
+        file.start(records, resume=resume)
+        failures.count = file.progress.failures
+        for batch in _batches(failures.watch(records), paths, done=file.progress.records):
+            file.write(batch, scorer(batch))
+        file.finish()
     else:
-        with replacing(output) as draft, draft.open("w", encoding="utf-8") as file:
-            yield file
+        writer = Writer(spelling)
+        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
+            # Rows on a terminal show the progress themselves.
+            for batch in _batches(failures.watch(records), paths, hidden=stream.isatty()):
+                stream.write(writer.spell(scorer(batch)).encode())
+                stream.flush()
+    failures.conclude("Their rows give the cause.")
 
 
-def _progress_bar(paths: list[Path], *, hidden: bool) -> "tqdm[Any]":
-    """A table's own rows show the progress."""
+def _format_for(output: Path | None) -> str:
+    if output is None:
+        return "table" if sys.stdout.isatty() else "jsonl"
+    if output.suffix.lower() in (".xlsx", ".xls", ".tsv", ".parquet", ".gz"):
+        raise ValueError(f"{output.suffix} is not written. Name a .csv or .jsonl file.")
+    return "csv" if output.suffix.lower() == ".csv" else "jsonl"
+
+
+def _refuse_input_as_output(output: Path, inputs: list[Path]) -> None:
+    streams = (Path("/dev/stdin") if path == STANDARD_INPUT else path for path in inputs)
+    if output.exists() and any(path.exists() and path.samefile(output) for path in streams):
+        raise ValueError(f"{output} is also an input. Name another output.")
+
+
+def _batches(
+    records: Iterator[Record], paths: list[Path], *, done: int = 0, hidden: bool = False
+) -> Iterator[list[Record]]:
     shown = sys.stderr.isatty() and not hidden
-    total = count_records(paths) if shown else None
-    return tqdm(total=total, unit="text", delay=_SECONDS_BEFORE_PROGRESS, disable=not shown)
+    with tqdm(
+        total=count_records(paths) if shown else None,
+        initial=done,
+        unit="text",
+        delay=_SECONDS_BEFORE_PROGRESS,
+        disable=not shown,
+    ) as progress:
+        for batch in batch_records(records):
+            yield batch
+            progress.update(len(batch))

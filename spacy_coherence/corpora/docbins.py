@@ -1,6 +1,6 @@
 """Write passages as DocBins that spaCy's own corpus reader takes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,8 +11,10 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.util import get_words_and_spaces
+from spacy.vocab import Vocab
 
-from .passages import Passage
+from ..batch import guard_tokenizer
+from .passages import Passage, SourceSentence
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ def load_parser(name: str) -> Language:
 def write_shard(shard: Shard) -> int:
     """Returns the number of passages written."""
     nlp = load_parser(shard.parser) if shard.parser else spacy.blank(shard.lang)
-    make_doc = _gold_doc if shard.gold else _plain_doc
+    guard_tokenizer(nlp.tokenizer)
+    make_doc = _labelled_doc if shard.gold else _plain_doc
     docs: Iterable[Doc] = (make_doc(nlp, passage) for passage in shard.passages)
     if shard.parser:
         docs = nlp.pipe(docs, batch_size=16)
@@ -54,20 +57,21 @@ def write_shard(shard: Shard) -> int:
     docbin = DocBin(attrs=attributes, store_user_data=True)
     for doc, passage in zip(docs, shard.passages, strict=True):
         doc.user_data = {"corpus": passage.corpus, "document": passage.document}
+        doc.cats = passage.cats
         docbin.add(doc)
     docbin.to_disk(shard.path)
     return len(docbin)
 
 
-def _sentence_texts(passage: Passage) -> list[str]:
+def sentence_texts(sentences: Sequence[SourceSentence]) -> list[str]:
     """Each sentence with the space or paragraph break that follows it."""
-    gaps = ["\n\n" if sentence.opens_paragraph else " " for sentence in passage.sentences[1:]]
-    return [s.text + gap for s, gap in zip(passage.sentences, [*gaps, ""], strict=True)]
+    gaps = ["\n\n" if sentence.opens_paragraph else " " for sentence in sentences[1:]]
+    return [s.text + gap for s, gap in zip(sentences, [*gaps, ""], strict=False)]
 
 
 def _plain_doc(nlp: Language, passage: Passage) -> Doc:
     """A Doc with every boundary set, which a parser then keeps."""
-    texts = _sentence_texts(passage)
+    texts = sentence_texts(passage.sentences)
     doc = nlp.make_doc("".join(texts))
     starts = np.cumsum([0, *map(len, texts)])
     is_start = np.isin(doc.to_array("IDX").astype(np.int64), starts)
@@ -75,16 +79,18 @@ def _plain_doc(nlp: Language, passage: Passage) -> Doc:
     return doc.from_array(["SENT_START"], column)
 
 
-def _gold_doc(nlp: Language, passage: Passage) -> Doc:
+def _labelled_doc(nlp: Language, passage: Passage) -> Doc:
+    if not all(sentence.labels for sentence in passage.sentences):
+        raise ValueError(f"{passage.document} has no gold dependency labels. Name a --parser.")
+    return gold_doc(nlp.vocab, passage.sentences)
+
+
+def gold_doc(vocab: Vocab, sentences: Sequence[SourceSentence]) -> Doc:
     words: list[str] = []
     spaces: list[bool] = []
     heads: list[int] = []
     labels: list[str] = []
-    for sentence, text in zip(passage.sentences, _sentence_texts(passage), strict=True):
-        if not sentence.labels:
-            raise ValueError(
-                f"{passage.document} has no gold dependency labels. Name a --parser instead."
-            )
+    for sentence, text in zip(sentences, sentence_texts(sentences), strict=True):
         tokens, gaps = get_words_and_spaces(sentence.words, text)
         places = [len(words) + i for i, token in enumerate(tokens) if not token.isspace()]
         gold = dict(zip(places, zip(sentence.heads, sentence.labels, strict=True), strict=True))
@@ -94,4 +100,4 @@ def _gold_doc(nlp: Language, passage: Passage) -> Doc:
             labels.append(label)
         words += tokens
         spaces += gaps
-    return Doc(nlp.vocab, words=words, spaces=spaces, heads=heads, deps=labels)
+    return Doc(vocab, words=words, spaces=spaces, heads=heads, deps=labels)

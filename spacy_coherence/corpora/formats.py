@@ -1,12 +1,14 @@
-"""Readers of the public corpora. Each turns one file into documents of plain text or Markdown."""
+"""Readers of the public corpora. Each turns one file into documents."""
 
 import html
 import re
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from .records import Record, decode
+from ..readers.formats import Reader
+from ..readers.record import Record
+from ..readers.source import Source
+from .treebanks import read_conllu
 
 _ARTICLE = re.compile(r'<doc [^\n]*?title="([^\n]*)">\n[^\n]*\n(.*?)</doc>', re.DOTALL)
 _EMPTIED_BRACKETS = re.compile(r" ?\([\s,;]*\)|(?<=\()[\s,;]+")
@@ -18,24 +20,20 @@ _HTML_BLOCK = re.compile(
 _CNXML = "{http://cnx.rice.edu/cnxml}"
 
 
-def _read(path: Path) -> str:
-    return decode(path.read_bytes(), str(path))
-
-
-def read_wikiextractor(path: Path) -> Iterator[Record]:
+def read_wikiextractor(source: Source) -> Iterator[Record]:
     """WikiExtractor's `<doc>` format. It leaves empty brackets where it dropped a template."""
-    for title, body in _ARTICLE.findall(_read(path)):
+    for title, body in _ARTICLE.findall(source.read_text()):
         text = _EMPTIED_BRACKETS.sub("", html.unescape(body))
         yield Record(html.unescape(title), re.sub(r"\n+", "\n\n", text))
 
 
-def read_blog_post(path: Path) -> Iterator[Record]:
+def read_blog_post(source: Source) -> Iterator[Record]:
     """Markdown for Jekyll or Hugo, with template tags and some HTML."""
-    text = _HTML_BLOCK.sub("\n\n", _TEMPLATE_TAG.sub("", _read(path)))
-    yield Record(str(path), html.unescape(text))
+    text = _HTML_BLOCK.sub("\n\n", _TEMPLATE_TAG.sub("", source.read_text()))
+    yield Record(source.name, html.unescape(text))
 
 
-def read_cnxml(path: Path) -> Iterator[Record]:
+def read_cnxml(source: Source) -> Iterator[Record]:
     """An OpenStax module's running text, without its boxes, exercises and references."""
 
     def paragraphs(parent: ElementTree.Element) -> Iterator[str]:
@@ -45,7 +43,7 @@ def read_cnxml(path: Path) -> Iterator[Record]:
             elif child.tag in (f"{_CNXML}content", f"{_CNXML}section") and not child.get("class"):
                 yield from paragraphs(child)
 
-    yield Record(str(path), "\n\n".join(paragraphs(ElementTree.parse(path).getroot())))
+    yield Record(source.name, "\n\n".join(paragraphs(ElementTree.XML(source.read_bytes()))))
 
 
 def _is_unreadable(element: ElementTree.Element) -> bool:
@@ -54,7 +52,8 @@ def _is_unreadable(element: ElementTree.Element) -> bool:
     return tag in ("math", "figure", "list", "table") or (tag == "link" and not element.text)
 
 
-READERS: dict[str, Callable[[Path], Iterator[Record]]] = {
+CORPUS_READERS: dict[str, Reader] = {
+    "conllu": read_conllu,
     "wikiextractor": read_wikiextractor,
     "blog": read_blog_post,
     "cnxml": read_cnxml,

@@ -29,6 +29,7 @@ class Passage:
     corpus: str
     document: str
     sentences: list[SourceSentence]
+    cats: dict[str, float]
 
     @property
     def size(self) -> int:

@@ -1,9 +1,11 @@
 """Write a prepared corpus: train, dev and test folders of DocBins, and a summary."""
 
 import random
+import signal
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -21,7 +23,9 @@ SUMMARY = "corpus.json"
 _SHARD_PASSAGES = 1000
 
 
-def check_output(output: Path) -> None:
+def check_output(output: Path, sources: list[Path]) -> None:
+    if any(source.resolve().is_relative_to(output.resolve()) for source in sources):
+        raise ValueError(f"{output} also holds the input. Name another output.")
     if output.exists() and not (output / SUMMARY).is_file() and any(output.iterdir()):
         raise ValueError(f"{output} holds something other than a prepared corpus. Name a new one.")
 
@@ -35,6 +39,7 @@ def write_corpus(
     gold: bool,
     parse_words: int,
     workers: int,
+    unreadable: list[str],
 ) -> dict[str, Any]:
     """Returns the summary. `parse_words` caps the words of each split that `parser` labels."""
     if empty := [split for split, passages in splits.items() if not passages]:
@@ -49,16 +54,20 @@ def write_corpus(
             # Shuffled, so that the first passages are a fair sample for `limit` and the parser.
             passages = random.Random(0).sample(passages, len(passages))
             labelled = len(list(take_words(passages, parse_words)) if parse_words else passages)
-            for start in range(0, len(passages), _SHARD_PASSAGES):
-                path = draft / split / f"{start // _SHARD_PASSAGES:05}.spacy"
-                chunk = passages[start : start + _SHARD_PASSAGES]
-                shards.append(Shard(path, chunk, lang, parser if start < labelled else None, gold))
+            edges = sorted({*range(0, len(passages), _SHARD_PASSAGES), labelled, len(passages)})
+            for number, (start, end) in enumerate(pairwise(edges)):
+                path, own_parser = (
+                    draft / split / f"{number:05}.spacy",
+                    parser if start < labelled else None,
+                )
+                shards.append(Shard(path, passages[start:end], lang, own_parser, gold))
         _write_shards(shards, workers)
         summary = {
             "format": FORMAT_VERSION,
             "lang": lang,
             "labels": "gold" if gold else parser,
             "splits": {split: _count(passages) for split, passages in splits.items()},
+            "unreadable": unreadable,
         }
         srsly.write_json(draft / SUMMARY, summary)
     return summary
@@ -69,7 +78,9 @@ def _write_shards(shards: list[Shard], workers: int) -> None:
     with ExitStack() as stack:
         progress = stack.enter_context(tqdm(total=total, unit="passage", disable=None))
         if workers > 1:
-            pool = stack.enter_context(ProcessPoolExecutor(workers, get_context("spawn")))
+            # On Ctrl-C a worker then ends at once, and without a traceback.
+            quiet = signal.signal, (signal.SIGINT, signal.SIG_DFL)
+            pool = stack.enter_context(ProcessPoolExecutor(workers, get_context("spawn"), *quiet))
             counts = pool.map(write_shard, shards)
         else:
             counts = map(write_shard, shards)

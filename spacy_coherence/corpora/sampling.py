@@ -1,37 +1,20 @@
 """Choose passages from source files, and split them by document."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from .formats import READERS
+from ..readers.formats import READERS
+from ..readers.read import read_records
+from ..readers.record import Options, Record
+from .formats import CORPUS_READERS
 from .manifest import Corpus
 from .passages import Passage, clean_runs, cut_evenly, split_text
-from .records import SUFFIXES, Fields, Record, read_records
-from .treebanks import SourceDocument, read_conllu, read_docbin
+from .treebanks import sentences_of
 
 SPLITS = ("train", "dev", "test")
-SOURCE_SUFFIXES = (*SUFFIXES, ".conllu", ".spacy")
-FORMATS = ("auto", *READERS)
-
-
-def read_documents(path: Path, format: str, fields: Fields) -> Iterator[SourceDocument]:
-    """Read a file in one of `FORMATS`, where "auto" goes by its suffix."""
-    if format not in FORMATS:
-        raise ValueError(f"Unknown format '{format}'. Expected one of {', '.join(FORMATS)}.")
-    if path.suffix.lower() == ".conllu":
-        return read_conllu(path)
-    if path.suffix.lower() == ".spacy":
-        return read_docbin(path)
-    records = read_records(path, fields) if format == "auto" else READERS[format](path)
-    return map(_split_record, records)
-
-
-def _split_record(record: Record) -> SourceDocument:
-    if record.error:
-        raise ValueError(record.error)
-    return str(record.id), split_text(record.text)
+FORMATS = [*READERS, *CORPUS_READERS]
 
 
 @dataclass
@@ -40,22 +23,17 @@ class Sampler:
 
     max_sentences: int
     held_out: float
-    fields: Fields
+    options: Options
+    on_error: Callable[[str], None]
     splits: dict[str, list[Passage]] = field(default_factory=lambda: {s: [] for s in SPLITS})
     _seen: set[int] = field(default_factory=set)
 
     def add(self, corpus: Corpus, files: Sequence[Path], max_words: int) -> None:
         """Add about `max_words` words of these files, or all of them for 0."""
         rng = random.Random(corpus.name)
-        documents = (
-            document
-            for path in rng.sample(list(files), len(files))
-            for document in read_documents(path, corpus.format, self.fields)
-            if document[0] not in corpus.skip
-        )
         period, words = round(1 / self.held_out), 0
         dealt: dict[str, str] = {}
-        for passages in filter(None, (self._cut(corpus, document) for document in documents)):
+        for passages in filter(None, self._read(corpus, rng.sample(list(files), len(files)))):
             if corpus.words_per_document:
                 rng.shuffle(passages)
                 passages = list(take_words(passages, corpus.words_per_document))
@@ -66,14 +44,28 @@ class Sampler:
             if 0 < max_words <= words:
                 return
 
-    def _cut(self, corpus: Corpus, document: SourceDocument) -> list[Passage]:
-        name, sentences = document
-        return [
-            Passage(corpus.name, name, piece)
-            for run in clean_runs(sentences, self._seen)
-            for piece in cut_evenly(run, self.max_sentences)
-            if len(piece) >= 2
-        ]
+    def _read(self, corpus: Corpus, files: list[Path]) -> Iterator[list[Passage]]:
+        """Each document's passages."""
+        if corpus.format not in ("auto", *FORMATS):
+            raise ValueError(f"Unknown format '{corpus.format}'. Expected auto or {FORMATS}.")
+        options = replace(self.options, format=corpus.format if corpus.format in READERS else None)
+        for path in files:
+            format = "conllu" if path.suffix.lower() == ".conllu" else corpus.format
+            for record in read_records(path, options, CORPUS_READERS.get(format)):
+                if record.error:
+                    self.on_error(record.error)
+                elif str(record.id) not in corpus.skip:
+                    yield self._cut(corpus, record)
+
+    def _cut(self, corpus: Corpus, record: Record) -> list[Passage]:
+        sentences = sentences_of(record.doc) if record.doc else split_text(record.text)
+        cats = record.doc.cats if record.doc else {}
+        if cats:  # a rating holds for the text as it stands
+            pieces = [sentences]
+        else:
+            runs = clean_runs(sentences, self._seen)
+            pieces = [piece for run in runs for piece in cut_evenly(run, self.max_sentences)]
+        return [Passage(corpus.name, str(record.id), p, cats) for p in pieces if len(p) >= 2]
 
 
 def take_words(passages: Iterable[Passage], words: int) -> Iterator[Passage]:

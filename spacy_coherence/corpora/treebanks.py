@@ -1,34 +1,40 @@
-"""Documents that come with sentences and labels: CoNLL-U treebanks and DocBins."""
+"""Documents that come with sentences and labels: CoNLL-U treebanks, and Docs."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
 import conllu
 from conllu.exceptions import ParseException
-from spacy.tokens import Doc, DocBin, Span
+from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from ..readers.record import Record
+from ..readers.source import Source
+from .docbins import gold_doc, sentence_texts
 from .passages import SourceSentence, split_text
-from .records import decode
-
-SourceDocument = tuple[str, list[SourceSentence]]
 
 
-def read_conllu(path: Path) -> Iterator[SourceDocument]:
+def read_conllu(source: Source) -> Iterator[Record]:
     """Documents start at `# newdoc`; a file without that comment is one document."""
     try:
-        trees = conllu.parse(decode(path.read_bytes(), str(path)))
+        trees = conllu.parse(source.read_text().replace("\r\n", "\n"))
     except ParseException as error:
-        raise ValueError(f"{path} is not CoNLL-U: {error}") from error
-    name, sentences = path.stem, list[SourceSentence]()
-    for number, tree in enumerate(trees):
+        raise ValueError(f"This is not CoNLL-U: {error}") from error
+    name, sentences = source.name, list[SourceSentence]()
+    for number, tree in enumerate(trees, start=1):
         comments = tree.metadata
         if "newdoc" in comments or "newdoc id" in comments:
             if sentences:
-                yield name, sentences
-            name, sentences = comments.get("newdoc id") or f"{path.stem}:{number}", []
+                yield _to_record(name, sentences)
+            name, sentences = comments.get("newdoc id") or f"{source.name}:{number}", []
         sentences.append(_from_tree(tree, "newpar" in comments or "newpar id" in comments))
-    yield name, sentences
+    yield _to_record(name, sentences)
+
+
+def _to_record(name: str, sentences: Sequence[SourceSentence]) -> Record:
+    if not all(sentence.labels for sentence in sentences):
+        return Record(name, "".join(sentence_texts(sentences)))
+    doc = gold_doc(Vocab(), sentences)
+    return Record(name, doc.text, doc=doc)
 
 
 def _from_tree(tree: conllu.TokenList, opens_paragraph: bool) -> SourceSentence:
@@ -49,12 +55,7 @@ def _from_tree(tree: conllu.TokenList, opens_paragraph: bool) -> SourceSentence:
     )
 
 
-def read_docbin(path: Path) -> Iterator[SourceDocument]:
-    for number, doc in enumerate(DocBin().from_disk(path).get_docs(Vocab()), start=1):
-        yield doc.user_data.get("document", f"{path}:{number}"), _from_doc(doc)
-
-
-def _from_doc(doc: Doc) -> list[SourceSentence]:
+def sentences_of(doc: Doc) -> list[SourceSentence]:
     if not doc.has_annotation("SENT_START"):
         return split_text(doc.text)
     sentences, gap = [], ""

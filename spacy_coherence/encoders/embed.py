@@ -27,6 +27,9 @@ class Embed(Deferred):
     def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
         raise NotImplementedError
 
+    def knows(self, word: str) -> bool:
+        raise NotImplementedError
+
     def tokenize(self, sentence: Sentence) -> tuple[Sequence[int], Sequence[int]]:
         """One id at least, and each labelled word's first place: past the end if it has none."""
         raise NotImplementedError

@@ -47,6 +47,9 @@ class LSTMEncoder(Encoder):
             else None
         )
 
+    def knows(self, word: str) -> bool:
+        return self.embed.knows(word)
+
     def forward(self, sentences: Sequence[Sentence]) -> Encoded:
         tokens = self.embed(sentences)
         lengths = tokens.lengths

@@ -22,6 +22,9 @@ class MeanEncoder(Encoder):
     def build(self, **facts: Any) -> None:
         self.token_width = self.sentence_width = facts["width"]
 
+    def knows(self, word: str) -> bool:
+        return self.embed.knows(word)
+
     def forward(self, sentences: Sequence[Sentence]) -> Encoded:
         tokens = self.embed(sentences)
         return Encoded(tokens, tokens.vectors, row_mean(tokens.vectors, tokens.lengths))

@@ -49,6 +49,9 @@ class PieceEmbed(Embed):
         self.unknown: int = facts["pieces"].index(_UNKNOWN)
         self.table = blank_table(len(facts["pieces"]), self.wanted_width)
 
+    def knows(self, word: str) -> bool:
+        return self.tokenizer.token_to_id(word) is not None
+
     def tokenize(self, sentence: Sentence) -> tuple[Sequence[int], Sequence[int]]:
         # Without its full stop, a sentence reads the same in prose as in a list.
         encoding = self.tokenizer.encode(sentence.text.rstrip(". "))

@@ -51,6 +51,9 @@ class WordEmbed(Embed):
         self.ids: dict[str, int] = facts["ids"]
         self.table = blank_table(facts["size"], facts["width"], trainable=self.trainable)
 
+    def knows(self, word: str) -> bool:
+        return word in self.ids
+
     def tokenize(self, sentence: Sentence) -> tuple[Sequence[int], Sequence[int]]:
         ids = [self.ids.get(word.lower(), _UNKNOWN) for word in sentence.words]
         return ids or [_UNKNOWN], range(len(sentence.labels))

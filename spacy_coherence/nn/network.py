@@ -51,6 +51,10 @@ class Encoder(Deferred):
         """Choose a vocabulary and first weights, and set both widths."""
         raise NotImplementedError
 
+    def knows(self, word: str) -> bool:
+        """Whether a lower-cased word is in the vocabulary whole: a hint of a text's language."""
+        return False
+
     def forward(self, sentences: Sequence[Sentence]) -> Encoded:
         raise NotImplementedError
 

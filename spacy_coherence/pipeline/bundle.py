@@ -89,6 +89,10 @@ def _shrink(tensor: Tensor) -> Tensor:
     return tensor.half() if is_exact else tensor
 
 
+def _widen(tensor: Tensor) -> Tensor:
+    return tensor.to(torch.float32 if tensor.is_floating_point() else tensor.dtype, copy=True)
+
+
 def load_bundle(folder: Path) -> Bundle:
     for name in (DESCRIPTION, WEIGHTS):
         if not (folder / name).is_file():
@@ -101,7 +105,7 @@ def read_bundle(read: Callable[[str], bytes], origin: Path) -> Bundle:
     try:
         description = json.loads(read(DESCRIPTION))
         version, digest = int(description["format"]), description.get("weights_sha256")
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise ValueError(f"{origin / DESCRIPTION} is damaged: {error!r}") from error
     if version > FORMAT_VERSION:
         raise ValueError(
@@ -113,17 +117,22 @@ def read_bundle(read: Callable[[str], bytes], origin: Path) -> Bundle:
         raise ValueError(f"{origin / WEIGHTS} is cut short or damaged: its checksum is wrong.")
     try:
         return _build(description, safetensors.torch.load(weights))
-    except (KeyError, TypeError, RuntimeError, SafetensorError) as error:
+    except (AttributeError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         raise ValueError(f"{origin / DESCRIPTION} does not fit its weights: {error!r}") from error
 
 
 def _build(description: dict[str, Any], tensors: dict[str, Tensor]) -> Bundle:
     architecture = description["architecture"]
     _check_registries(architecture)
-    # Weights made in inference mode could never be fine-tuned, and new layers draw random numbers.
-    with torch.inference_mode(False), torch.random.fork_rng(devices=[]):
+    if not description["lang"].isalpha():
+        raise KeyError(f"lang = {description['lang']}")
+    # Weights made in inference mode could never be fine-tuned.
+    with torch.inference_mode(False):
+        state = description["facts"] | {k: _widen(v) for k, v in tensors.items()}
         model = registry.resolve({"model": architecture})["model"]
-        model.attrs["network"].load_state_dict(description["facts"] | tensors)
+        # Layers without storage draw no random numbers, and a false size allocates nothing.
+        with torch.device("meta"):
+            model.attrs["network"].load_state_dict(state, assign=True)
     bundle = Bundle(model, architecture, description["name"], description["lang"])
     bundle.network.eval()
     if stored := description["calibration"]:

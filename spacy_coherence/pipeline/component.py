@@ -26,7 +26,7 @@ from .extensions import Annotation, annotate, register_extensions
 from .learning import accumulate_gradients, check_corpora, initialize_network
 from .locate import locate_bundle
 from .prediction import predict
-from .reading import read_doc
+from .reading import Reading, read_doc
 
 _SENTENCE_MODES = ("auto", "given")
 _LOADING = threading.Lock()
@@ -89,20 +89,21 @@ class Coherence(TrainablePipe):
         if os.getpid() != _IMPORTING_PROCESS or multiprocessing.parent_process():
             torch.set_num_threads(1)
         bundle = self._bundle
+        docs = list(docs)
         readings = [read_doc(doc, given=self._given) for doc in docs]
         predictions = predict(bundle, [reading.document for reading in readings])
         return [
-            Annotation(r.offsets, p.score, p.pairs, p.classes, self._doubt(r.document, bundle.lang))
-            for r, p in zip(readings, predictions, strict=True)
+            Annotation(r.offsets, p.score, p.pairs, p.classes, self._doubt(r, doc.lang_, bundle))
+            for doc, r, p in zip(docs, readings, predictions, strict=True)
         ]
 
-    def _doubt(self, document: Document, model_lang: str) -> list[str]:
-        doubts = find_doubts(document, host_lang=self.vocab.lang or "", model_lang=model_lang)
+    def _doubt(self, reading: Reading, host_lang: str, bundle: Bundle) -> list[str]:
+        doubts = find_doubts(reading, host_lang, bundle)
         if OTHER_LANGUAGE in doubts and not self._warned_of_language:
             self._warned_of_language = True
             warnings.warn(
-                f"The coherence model knows only the language '{model_lang}', and a text or its "
-                f"pipeline ('{self.vocab.lang}') seems to be in another. Such scores mean little, "
+                f"The coherence model knows only the language '{bundle.lang}', and a text or its "
+                f"pipeline ('{host_lang}') seems to be in another. Such scores mean little, "
                 f"and are marked '{OTHER_LANGUAGE}' in doc._.{self.attribute}_warnings.",
                 stacklevel=2,
             )
@@ -130,6 +131,8 @@ class Coherence(TrainablePipe):
             raise ValueError("A new coherence model needs its config: call nlp.initialize().")
         config = nlp.config.interpolate()
         check_corpora(config["corpora"])
+        # spaCy makes a loaded pipeline's optimizer without filling in variables.
+        nlp.config["training"]["optimizer"] = config["training"]["optimizer"]
         architecture = config["components"][self.name]["model"]
         bundle = Bundle(self.model, architecture, "custom", str(nlp.lang))
         initialize_network(
@@ -160,10 +163,21 @@ class Coherence(TrainablePipe):
             key = f"{self.name}/{objective}"
             losses[key] = losses.get(key, 0.0) + loss
             losses[self.name] += bundle.objectives[objective].weight * loss
-            bundle.calibration = None  # it was fitted to other weights
+            self._drop_calibration(bundle)
         if sgd:
             self.finish_update(sgd)
         return losses
+
+    def _drop_calibration(self, bundle: Bundle) -> None:
+        """It was fitted to other weights."""
+        if bundle.calibration:
+            bundle.calibration = self._model_id = None
+            warnings.warn(
+                f"Training changes the model of '{self.name}' and removes its calibration. To "
+                "train only other components, list it in [training] frozen_components, or pass "
+                f"exclude=['{self.name}'] to nlp.update.",
+                stacklevel=2,
+            )
 
     def finish_update(self, sgd: Optimizer) -> None:
         super().finish_update(sgd)

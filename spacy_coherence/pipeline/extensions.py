@@ -55,6 +55,22 @@ def _scored_in(attribute: str, span: Span) -> list[_Scored]:
     return _scored_at(attribute, span.doc, (token.idx for token in span))
 
 
+def _summary(attribute: str, doc: Doc) -> dict[str, Any]:
+    summary: dict[str, Any] = doc.user_data.get(_doc_key(f"{attribute}_summary"), {})
+    return summary
+
+
+def _get_score(attribute: str, doc: Doc) -> Any:
+    return doc.user_data.get(_doc_key(attribute))
+
+
+def _set_score(attribute: str, doc: Doc, value: Any) -> None:
+    """Other pipelines may use the name, but not on a Doc that was scored under it."""
+    if _summary(attribute, doc) and not isinstance(value, float | None):
+        raise clash("A later component", attribute)
+    doc.user_data[_doc_key(attribute)] = value
+
+
 def _get_sents(attribute: str, doc: Doc) -> list[Span]:
     scored = _scored_at(attribute, doc, _stored_starts(attribute, doc))
     spans = (doc.char_span(s.start, min(s.end, _end(doc)), alignment_mode="expand") for s in scored)
@@ -67,12 +83,17 @@ def _end(doc: Doc) -> int:
 
 def _get_pairs(attribute: str, doc: Doc) -> list[float | None] | None:
     pairs = [s.to_previous for s in _scored_at(attribute, doc, _stored_starts(attribute, doc))[1:]]
-    has_pairs = doc.user_data.get(_doc_key(f"{attribute}_summary"), {}).get("has_pairs")
+    has_pairs = _summary(attribute, doc).get("has_pairs")
     return pairs if has_pairs or any(pair is not None for pair in pairs) else None
 
 
+def _get_classes(attribute: str, doc: Doc) -> dict[str, float] | None:
+    classes: dict[str, float] | None = _summary(attribute, doc).get("classes")
+    return classes
+
+
 def _get_warnings(attribute: str, doc: Doc) -> list[str]:
-    return list(doc.user_data.get(_doc_key(f"{attribute}_summary"), {}).get("warnings", ()))
+    return list(_summary(attribute, doc).get("warnings", ()))
 
 
 def _get_to_previous(attribute: str, span: Span) -> float | None:
@@ -86,9 +107,9 @@ def _get_pairs_mean(attribute: str, span: Span) -> float | None:
     return fmean(pairs) if pairs else None
 
 
-_EXTENSIONS: list[tuple[type[Doc] | type[Span], str, Callable[..., Any] | None]] = [
-    (Doc, "", None),
-    (Doc, "_classes", None),
+_EXTENSIONS: list[tuple[type[Doc] | type[Span], str, Callable[..., Any]]] = [
+    (Doc, "", _get_score),
+    (Doc, "_classes", _get_classes),
     (Doc, "_pairs", _get_pairs),
     (Doc, "_sents", _get_sents),
     (Doc, "_warnings", _get_warnings),
@@ -108,24 +129,20 @@ def clash(owner: str, attribute: str) -> ValueError:
     )
 
 
-def register_extensions(attribute: str = "coherence") -> None:
-    """Make the scores of stored Docs readable. Loads no model, and may be called again."""
+def register_extensions(attribute: str) -> None:
     if not attribute.isidentifier():
         raise ValueError(f"`attribute` must be a name that can follow `._.`, got {attribute!r}.")
     for owner, end, getter in _EXTENSIONS:
         name = attribute + end
-        if owner.has_extension(name):
-            default, method, known_getter, _ = owner.get_extension(name)
-            if (default, method, getattr(known_getter, "func", known_getter)) != (
-                None,
-                None,
-                getter,
-            ):
-                raise clash("Another extension", name)
-        elif getter:
-            owner.set_extension(name, getter=partial(getter, attribute))
-        else:
-            owner.set_extension(name, default=None)
+        if not owner.has_extension(name):
+            setter = None if end else partial(_set_score, attribute)
+            owner.set_extension(name, getter=partial(getter, attribute), setter=setter)
+            continue
+        default, method, known, _ = owner.get_extension(name)
+        # A plain attribute of the score's name reads the same key, and so will serve.
+        getters = (getter,) if end else (getter, None)
+        if default is not None or method or getattr(known, "func", known) not in getters:
+            raise clash("Another extension", name)
 
 
 def annotate(doc: Doc, attribute: str, annotation: Annotation) -> None:
@@ -139,8 +156,8 @@ def annotate(doc: Doc, attribute: str, annotation: Annotation) -> None:
         pair = annotation.pairs[i - 1] if i and annotation.pairs else None
         data[_sentence_key(attribute, start)] = end - start, pair
     data[score_key] = annotation.score
-    data[_doc_key(f"{attribute}_classes")] = annotation.classes
     data[_doc_key(f"{attribute}_summary")] = {
         "has_pairs": annotation.pairs is not None,
+        "classes": annotation.classes,
         "warnings": list(annotation.warnings),
     }

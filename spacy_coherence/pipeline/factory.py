@@ -1,5 +1,6 @@
 """The entry point. Every spaCy process imports it, so it must stay light and never fail."""
 
+import warnings
 from typing import TYPE_CHECKING
 
 from spacy.language import Language
@@ -10,7 +11,7 @@ from .extensions import clash, extension_names
 if TYPE_CHECKING:
     from .component import Coherence
 
-_TEXTDESCRIPTIVES = {"textdescriptives/coherence", "textdescriptives/all"}
+_WRITE_COHERENCE = {"textdescriptives/coherence", "textdescriptives/all"}
 
 
 @Language.factory(
@@ -28,8 +29,11 @@ def make_coherence(
 ) -> "Coherence":
     from .component import Coherence
 
-    if attribute == "coherence" and _TEXTDESCRIPTIVES & set(nlp.pipe_factories.values()):
+    rivals = {name for name in nlp.pipe_factories.values() if name.startswith("textdescriptives/")}
+    if attribute == "coherence" and rivals & _WRITE_COHERENCE:
         raise clash("TextDescriptives", attribute)
+    if attribute == "coherence" and rivals:
+        warnings.warn(str(clash("TextDescriptives' extract_dict", attribute)), stacklevel=2)
     if any(isinstance(p, Coherence) and p.attribute == attribute for _, p in nlp.components):
         raise clash("Another coherence component", attribute)
     return Coherence(nlp.vocab, model, name, attribute=attribute, sentences=sentences)

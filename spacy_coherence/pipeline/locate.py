@@ -18,6 +18,14 @@ def locate_bundle(model: str) -> Path:
     if model in shipped_models():
         return _SHIPPED / model
     folder = Path(model).expanduser()
+    bundle = _find_bundle(model, folder)
+    for file in (bundle / DESCRIPTION, bundle / WEIGHTS):
+        if folder.is_dir() and not file.resolve().is_relative_to(folder.resolve()):
+            raise ValueError(f"{file} is a link out of the model's folder. Copy the file there.")
+    return bundle
+
+
+def _find_bundle(model: str, folder: Path) -> Path:
     if (folder / DESCRIPTION).exists() or (folder / WEIGHTS).exists():
         return folder
     if model and folder.is_dir():

@@ -21,9 +21,12 @@ def word_vectors(source: str) -> Callable[[], Embeddings]:
 
 
 @registry.misc("spacy_coherence.PieceVectors.v1")
-def piece_vectors(source: str, revision: str = "main") -> Callable[[], Embeddings | None]:
-    """An uncased BERT-style model, by Hugging Face name or folder. "none" starts at random."""
-    return partial(_read_piece_vectors, source, revision)
+def piece_vectors(source: str) -> Callable[[], Embeddings | None]:
+    """An uncased BERT-style model, as a folder or a Hugging Face name with an optional @revision.
+
+    "none" starts at random.
+    """
+    return partial(_read_piece_vectors, source)
 
 
 def _read_word_vectors(source: str) -> Embeddings:
@@ -45,11 +48,11 @@ def _read_word_vectors(source: str) -> Embeddings:
     return Embeddings(rows, np.asarray(to_numpy(vectors.data), dtype=np.float32))
 
 
-def _read_piece_vectors(source: str, revision: str) -> Embeddings | None:
+def _read_piece_vectors(source: str) -> Embeddings | None:
     if source == "none":
         return None
-    pieces = _find(source, revision, "vocab.txt").read_text(encoding="utf-8").rstrip("\n")
-    with safe_open(_find(source, revision, "model.safetensors"), framework="pt") as tensors:
+    pieces = _find(source, "vocab.txt").read_text(encoding="utf-8").rstrip("\n")
+    with safe_open(_find(source, "model.safetensors"), framework="pt") as tensors:
         names = [name for name in tensors.keys() if name.endswith("word_embeddings.weight")]  # noqa: SIM118
         if not names:
             raise ValueError(f"'{source}' has no tensor called word_embeddings.weight.")
@@ -59,13 +62,14 @@ def _read_piece_vectors(source: str, revision: str) -> Embeddings | None:
     return Embeddings(used, vectors, are_pieces=True)
 
 
-def _find(source: str, revision: str, name: str) -> Path:
+def _find(source: str, name: str) -> Path:
     if Path(source).is_dir():
         return Path(source) / name
     from huggingface_hub import hf_hub_download  # slow to import, and scoring never needs it
 
+    repository, _, revision = source.partition("@")
     try:
-        return Path(hf_hub_download(source, name, revision=revision))
+        return Path(hf_hub_download(repository, name, revision=revision or None))
     except Exception as error:  # the client's errors share no base class
         raise OSError(
             f"Cannot get {name} of '{source}' from Hugging Face: {error}\n"

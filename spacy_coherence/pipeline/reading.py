@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ..document import Document, Sentence
 from ..orders import Indices
 from ..text.blocks import Block, Layout, read_layout
-from ..text.characters import visible
+from ..text.characters import HIDDEN, has_words, visible
 from ..text.sentences import boundaries_by_rule, cut_sentences
 
 _visible_word = lru_cache(maxsize=2**16)(visible)
@@ -21,6 +21,7 @@ _visible_word = lru_cache(maxsize=2**16)(visible)
 class Reading:
     document: Document
     offsets: list[tuple[int, int]]  # each sentence's first and last token, in characters
+    prose_share: float  # of the text's characters
 
 
 def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
@@ -31,12 +32,7 @@ def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
     layout = read_layout(_text_of(doc))
     boundaries = starts[1:][is_start[1:] == 1].tolist()
     if not given:
-        # Rules decide wherever the host left the question open, as `Doc.from_docs` may in part.
-        if not is_start.all():
-            cuts = np.array(boundaries_by_rule(layout), dtype=np.int64)
-            is_open = is_start[ends.searchsorted(cuts, side="right")] == 0
-            boundaries = sorted([*boundaries, *cuts[is_open].tolist()])
-        blocks = cut_sentences(layout, boundaries)
+        blocks = cut_sentences(layout, _merge_boundaries(layout, boundaries, is_start, ends))
     elif not doc.has_annotation("SENT_START"):
         raise ValueError(
             'sentences="given" needs sentence boundaries, and this Doc has none. Add a parser, '
@@ -71,7 +67,9 @@ def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
         ),
         rating=max(doc.cats, key=doc.cats.__getitem__) if gold and doc.cats else None,
     )
-    return Reading(document, [(int(starts[t.start]), int(ends[t.stop - 1])) for _, t in found])
+    offsets = [(int(starts[t.start]), int(ends[t.stop - 1])) for _, t in found]
+    prose, everything = sum(len(s.text) + 1 for s in sentences), len(visible(masked))
+    return Reading(document, offsets, prose / everything if has_words(masked) else 1.0)
 
 
 def _text_of(doc: Doc) -> str:
@@ -81,11 +79,29 @@ def _text_of(doc: Doc) -> str:
     return "".join([strings[orth] + " " * space for orth, space in rows])
 
 
+def _merge_boundaries(
+    layout: Layout, hosts: list[int], is_start: Indices, ends: Indices
+) -> list[int]:
+    """Rules decide where the host left the question open, and beside markup, which misleads it."""
+    masked = layout.masked
+    if is_start.all() and HIDDEN not in masked:
+        return hosts
+
+    def is_marked_up(cut: int) -> bool:
+        return HIDDEN in masked[max(cut - 2, 0) : cut + 2]
+
+    cuts = boundaries_by_rule(layout)
+    is_open = is_start[ends.searchsorted(cuts, side="right")] == 0
+    ours = (cut for cut, open_ in zip(cuts, is_open, strict=True) if open_ or is_marked_up(cut))
+    kept = (cut for cut in hosts if masked[cut - 1].isspace() or not is_marked_up(cut))
+    return sorted({*ours, *kept})
+
+
 def _given_sentences(layout: Layout, boundaries: list[int]) -> Iterator[Block]:
     openings = [block.start for block in layout.blocks if block.opens_paragraph]
     opening_sentences = set(np.searchsorted(boundaries, openings, side="right").tolist())
     for i, (start, end) in enumerate(pairwise([0, *boundaries, len(layout.masked)])):
-        if start < end:
+        if layout.masked[start:end].strip():
             yield Block(start, end, i in opening_sentences)
 
 

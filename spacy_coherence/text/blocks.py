@@ -1,16 +1,19 @@
 """The stretches of prose in a text. No sentence crosses from one into the next."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
-from .characters import HIDDEN, simplify
-from .lines import Kind, Line, is_closed, read_lines, runs_of_text
-from .markers import hide_markers
+from .boundaries import find_boundaries
+from .characters import HIDDEN, is_closed, simplify
+from .lines import Kind, Line, read_lines, runs_of_text
+from .markers import break_at_tags, hide_markers
 
 _WIDEST_WRAP = 130
 _FULL_LINE = 0.7  # of the widest line: proportional fonts wrap unevenly
 _HEADING_WORDS = 12
+_MOST_HEADINGS = 2  # in a row: more such lines are verse, or sentences without full stops
 _UNFINISHED = re.compile(
     r"(?:[,;(&/\u2013\u2014-]|\b(?:the|an?|of|to|in|on|at|by|for|from|with|and|or|that|is|was)"
     r"|\b(?:Mrs?|Ms|Dr|Prof|St)\.)$"
@@ -32,55 +35,92 @@ class Layout:
     blocks: list[Block]
 
 
+@dataclass
+class _Group:
+    """Lines that only a wrap divides."""
+
+    lines: list[Line]
+    opens_paragraph: bool
+
+
 def read_layout(text: str) -> Layout:
     """Find the prose: paragraphs, list items and chat turns, without headings, tables or code."""
-    text = simplify(text)
-    groups = [
-        (group, i == 0 or group[0].kind is Kind.PROSE)
-        for run in runs_of_text(read_lines(text))
-        for i, group in enumerate(_join_wrapped(run))
-    ]
-    last_body = max((i for i, (group, _) in enumerate(groups) if not _is_title(group)), default=0)
-    blocks, parts, done, after_heading = [], [], 0, False
-    for i, (group, opens) in enumerate(groups):
-        # Lines without full stops head nothing unless prose follows them.
-        if i < last_body and _is_title(group):
-            after_heading = True
-            continue
-        blocks.append(Block(group[0].start, group[-1].end, opens or after_heading))
-        after_heading = False
-        for line in group:
+    text = break_at_tags(simplify(text))
+    blocks, parts, done = [], [], 0
+    for group in _without_headings(_group_lines(text)):
+        blocks.append(Block(group.lines[0].start, group.lines[-1].end, group.opens_paragraph))
+        for line in group.lines:
             parts += [text[done : line.start].replace(">", HIDDEN), line.text]
             done = line.end
     return Layout(hide_markers("".join(parts) + text[done:]), blocks)
 
 
-def _is_title(group: list[Line]) -> bool:
-    line = group[0]
-    return (
-        len(group) == 1
-        and line.kind is Kind.PROSE
-        and len(line.text.split()) <= _HEADING_WORDS
-        and not is_closed(line.text)
-        and line.text[-1] not in ',;"\u2014-'
-    )
-
-
-def _join_wrapped(run: list[Line]) -> list[list[Line]]:
-    """Group lines that only a wrap divides."""
-    width = max(len(line.text) for line in run)
-    may_be_wrapped = width <= _WIDEST_WRAP and any(is_closed(line.text) for line in run)
-    groups = [[run[0]]]
-    for line, following in pairwise(run):
-        needed = len(line.text) + 1 + len(following.text.split(maxsplit=1)[0])
-        full = may_be_wrapped and needed >= _FULL_LINE * width
-        goes_on = following.text[0].islower() and not is_closed(line.text)
-        # A capital after a list item's first line starts new prose, however long that line is.
-        wrapped = (
-            goes_on or _UNFINISHED.search(line.text[-8:]) or (full and line.kind is Kind.PROSE)
-        )
-        if wrapped and following.kind is Kind.PROSE:
-            groups[-1].append(following)
+def _group_lines(text: str) -> list[_Group]:
+    groups: list[_Group] = []
+    for run in runs_of_text(read_lines(text)):
+        if groups and _goes_on_after_gap(groups[-1], run[0], text):
+            groups[-1].lines.append(run[0])
         else:
-            groups.append([following])
+            groups.append(_Group([run[0]], opens_paragraph=True))
+        for line, is_wrapped in zip(run[1:], _wraps(run), strict=True):
+            if is_wrapped:
+                groups[-1].lines.append(line)
+            else:
+                groups.append(_Group([line], opens_paragraph=line.kind is Kind.PROSE))
     return groups
+
+
+def _goes_on_after_gap(group: _Group, line: Line, text: str) -> bool:
+    """Double spacing, or a page's end, leaves blank lines inside a sentence."""
+    last = group.lines[-1]
+    if line.kind is not Kind.PROSE or is_closed(last.text) or text[last.end : line.start].strip():
+        return False
+    uses_capitals = group.lines[0].text[0].isupper()
+    return uses_capitals and (line.text[0].islower() or _is_unfinished(last, words_only=True))
+
+
+def _is_unfinished(line: Line, *, words_only: bool = False) -> bool:
+    return bool(_UNFINISHED.search(line.text[-8:])) and (line.text[-1].isalpha() or not words_only)
+
+
+def _wraps(run: list[Line]) -> Iterator[bool]:
+    """Whether each line's end is a mere wrap."""
+    width = max(len(line.text) for line in run)
+    needed = [len(a.text) + 1 + len(b.text.split(maxsplit=1)[0]) for a, b in pairwise(run)]
+    is_punctuated = any(is_closed(line.text) for line in run)
+    is_wrapped = is_punctuated or all(length > width for length in needed)
+    all_capitals = len(run) > 2 and not any(line.text[0].islower() for line in run)
+    may_be_full = is_punctuated and width <= _WIDEST_WRAP and not all_capitals
+    for (line, following), length in zip(pairwise(run), needed, strict=True):
+        is_open = not is_closed(line.text)
+        if line.kind is Kind.ITEM:
+            fits = is_open and following.indent > line.indent
+        else:
+            fits = may_be_full and length >= _FULL_LINE * width
+        goes_on = is_open and following.text[0].islower() and (is_wrapped or line.kind is Kind.ITEM)
+        yield following.kind is Kind.PROSE and (fits or goes_on or _is_unfinished(line))
+
+
+def _without_headings(groups: list[_Group]) -> Iterator[_Group]:
+    runs = [(is_title, list(run)) for is_title, run in groupby(groups, key=_looks_like_title)]
+    for i, (is_title, run) in enumerate(runs):
+        # Such lines head nothing unless prose follows them.
+        if not is_title or i == len(runs) - 1:
+            run[0].opens_paragraph |= i > 0
+            yield from run
+        elif len(run) > _MOST_HEADINGS:
+            # Of many, only the likes of a name, a date and a title above an essay go.
+            yield from (g for g in run if sum(map(str.islower, g.lines[0].text.split())) > 2)
+
+
+def _looks_like_title(group: _Group) -> bool:
+    line = group.lines[0]
+    return (
+        len(group.lines) == 1
+        and line.kind is Kind.PROSE
+        and len(line.text.split(maxsplit=_HEADING_WORDS)) <= _HEADING_WORDS
+        and not line.text[0].islower()
+        and line.text[-1] not in ',;"\u2014-'
+        and not is_closed(line.text)
+        and not any(find_boundaries(line.text, 0, len(line.text)))
+    )

@@ -9,13 +9,18 @@ from collections.abc import Iterator
 
 from .characters import HIDDEN
 
+_OPENERS = frozenset(
+    "The A An He She It They We I You This That These Those There His Her Its Their Our My But "
+    "And Yet So However In On At As If When While After Before Then For What Why How Some Many "
+    "Most Although Since Because By With Now".split()
+)
 _END = re.compile(
     rf"""
     (?=[^\w ,])(?:  # a quick way out at most characters
       (?<![.!?\u2026])(?P<stop>[.!?\u2026\u0964\u061f]{{1,20}})
       (?P<closers>(?:["')\]{HIDDEN}]|[ ]["')](?=\s)){{0,2100}})\s[\s{HIDDEN}]*
     | [\u3002\uff01\uff1f]+[\u300d\u300f\uff09"]*\s*
-    | (?<=[a-z]{{2}})[.!?](?=[A-Z][a-z]*[ ,'])   # the space was forgotten
+    | (?:(?<=[a-z]{{2}})|(?<=[a-z][ ]))[.!?](?=(?i:{"|".join(sorted(_OPENERS))})[ ,'])  # no space
     )
     """,
     re.VERBOSE,
@@ -35,11 +40,10 @@ _BEFORE_NUMBERS = frozenset(
     "no nos fig figs eq vol pp ch sec art ca ref jan feb mar apr jun jul aug sep sept oct nov "
     "dec".split()
 )
-_OPENERS = frozenset(
-    "The A An He She It They We I You This That These Those There His Her Its Their Our My But "
-    "And Yet So However In On At As If When While After Before Then For What Why How Some Many "
-    "Most Although Since Because By With Now".split()
+_SPEECH_TAG = re.compile(
+    r"(?:I|[A-Z][\w.]*(?: [A-Z]\w+)?) (?:said|asked|cried|shouted|replied|says)\b"
 )
+_LIST_NUMBER = re.compile(r"[.:!?] \d$")
 
 
 def find_boundaries(masked: str, start: int, end: int) -> Iterator[int]:
@@ -58,10 +62,16 @@ def _ends_sentence(match: re.Match[str], start: int) -> bool:
     behind = masked[max(start, match.start() - 12) : match.start()].replace(HIDDEN, "")
     if match["stop"] != "." or behind.endswith(". "):
         trails_off = match["stop"][-1] in ".\u2026" or match["closers"].strip(HIDDEN)
-        return not (trails_off and following[:1].islower())
+        return not (trails_off and (following[:1].islower() or _is_speech_tag(match, ahead)))
+    if _LIST_NUMBER.search(behind):
+        return False
     word = _LAST_WORD.search(behind)[0].lower()  # type: ignore[index]
     if word in _NEVER_LAST:
         return False
     if word in _SOMETIMES_LAST or _INITIALS.fullmatch(word):
         return following in _OPENERS and not its_stop
     return not (word in _BEFORE_NUMBERS and following[:1].isdigit())
+
+
+def _is_speech_tag(match: re.Match[str], ahead: str) -> bool:
+    return '"' in match["closers"] and _SPEECH_TAG.match(ahead) is not None

@@ -1,5 +1,6 @@
 """One spelling for characters that look alike, and a mask for those that are not prose."""
 
+import html
 import re
 import unicodedata
 
@@ -18,11 +19,33 @@ _PLAIN = {
 }
 _TABLE = str.maketrans(_PLAIN)
 _WORD_CHARACTER = re.compile(r"[^\W_]")
+_ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#[xX][0-9a-fA-F]{2,5});")
+# What UTF-8 looks like once it has been read as Windows-1252.
+_MOJIBAKE = re.compile(r"[\xc2-\xf0][^\x00-\x7f]{1,40}")
+_CLOSED = re.compile(
+    r"[.!?:\u2026\u3002\uff01\uff1f\u0964\u061f]"
+    r"(?:[\W_\xb2\xb3\xb9\u2070-\u2079]|\([^()]{0,60}\)|\[[^\[\]]{0,30}\]|</\w{1,9}>){0,12}$"
+)
 
 
 def simplify(text: str) -> str:
-    """Straighten quotes, hyphens and spaces, and mask invisible characters. Keeps the length."""
-    return text.translate(_TABLE)
+    """Undo mojibake and HTML entities, straighten quotes and spaces, and mask what is invisible.
+
+    Keeps the length.
+    """
+    text = _ENTITY.sub(_unescape, text)
+    return text if text.isascii() else _MOJIBAKE.sub(_repair, text).translate(_TABLE)
+
+
+def _unescape(match: re.Match[str]) -> str:
+    return html.unescape(match[0]).ljust(len(match[0]), HIDDEN)
+
+
+def _repair(match: re.Match[str]) -> str:
+    from ftfy import fix_encoding  # few texts need it, and it is slow to import
+
+    repaired = fix_encoding(match[0])
+    return repaired.ljust(len(match[0]), HIDDEN) if len(repaired) < len(match[0]) else match[0]
 
 
 def visible(masked: str) -> str:
@@ -32,3 +55,8 @@ def visible(masked: str) -> str:
 
 def has_words(text: str) -> bool:
     return _WORD_CHARACTER.search(text) is not None
+
+
+def is_closed(line: str) -> bool:
+    """Whether a line ends as a sentence does, or with a colon, but for marks and emoji after it."""
+    return not line.endswith(",") and _CLOSED.search(line[-80:]) is not None

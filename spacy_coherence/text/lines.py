@@ -6,11 +6,13 @@ neither chat turns nor letters.
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from .characters import HIDDEN, has_words, visible
+from .characters import HIDDEN, has_words, is_closed
+from .letters import frame_lines
 from .markers import hide_markers
 
 
@@ -25,6 +27,7 @@ class Line:
     start: int  # past indentation and markers
     end: int
     text: str
+    indent: int
     kind: Kind = Kind.PROSE
 
     def begin_item(self, marker: re.Match[str]) -> None:
@@ -35,16 +38,21 @@ class Line:
 
 _LINE = re.compile(r"([^\r\n\f\v\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
 _INDENT = re.compile(rf"[\s{HIDDEN}>]*")
-_FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}(?=[^~]*$)")
+_FENCE = re.compile(r"(?:(?:[-*+]|\d{1,3}[.)]) +)?(`{3,}(?=[^`]*$)|~{3,4}(?=[ \w+-]*$))")
+_CODE_INDENT = 4
+_CODE = re.compile(r"\w\(|[={}]|^(?:\$|import|from \S+ import|return|pip|sudo)\s|^\W+$")
 _FRONT_MATTER_KEY = re.compile(r"[\w-]+:(\s|$)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:+-]{3,}")
+_ROLES = "user|assistant|human|ai|system|q|a|customer|agent"
 _NOT_PROSE = re.compile(
-    r"""
-      \#{1,6}\s.{0,200}                                # a heading
-    | (\*\*|__)[^*_]{0,100}[^*_.!?]\1:?                # a bold line that serves as one
-    | \|.*\|                                           # a table's row
-    | [^\t]{1,60}(?:\t[^\t]{0,60}){2,}                 # the same, pasted from a spreadsheet
-    | \[[^\]]{1,100}\]:\s*\S+(?:\s+".*")?              # a link's definition
+    rf"""
+      \#{{1,6}}\s(?!.*[a-z]\.\s.*\.$).{{0,200}}               # a heading
+    | (\*\*|__)[^*_]{{0,100}}[^*_.!?]\1:?                   # a bold line that serves as one
+    | \|.*\|                                                # a table's row
+    | (?!.*[.!?]\t)[^\t]{{1,60}}(?:\t[^\t]{{0,60}}){{2,}}   # the same, from a spreadsheet
+    | \[[^\]]{{1,100}}\]:\s*\S+(?:\s+".*")?                 # a link's definition
+    | \**(?i:{_ROLES})\**:\**                               # a speaker on a line of their own
+    | (?:From|To|Cc|Sent|Date|Subject):\s.{{1,120}}(?<![.!?])  # an email's header
     """,
     re.VERBOSE,
 )
@@ -53,47 +61,30 @@ _BULLET = re.compile(
     r"|\(?\d{1,3}[.)]\s+|\(?[a-z]\)\s+)(?=\S)"
 )
 _SPEAKER = re.compile(
-    r"(?:\[[\d:apm ]{4,11}\]\s*)?\*{0,2}([^\W\d_][\w.'-]{0,20}(?: [A-Z\d][\w.'-]{0,20}){0,2})"
+    r"(?:\[[\d:apmAPM ]{4,11}\]\s*)?\*{0,2}([^\W\d_][\w.'-]{0,20}(?: [A-Z\d][\w.'-]{0,20}){0,2})"
     r"\*{0,2}:\*{0,2}\s+(?=\S)"
 )
-_ROLES = frozenset({"user", "assistant", "human", "ai", "system", "q", "a", "customer", "agent"})
-_GREETING = re.compile(
-    r"(?:dear|hi|hello|hey|greetings|good (?:morning|afternoon|evening)|to whom it may concern)"
-    r"(?:,? (?:(?:mrs?|ms|dr|prof)\.|[\w'/-]+)){0,4}[,:!]?",
-    re.IGNORECASE,
-)
-_FAREWELL = re.compile(
-    r"(?:(?:(?:with )?(?:best|kind|warm|warmest) )?(?:regards|wishes)|(?:all the )?best|cheers"
-    r"|(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?|yours|respectfully)[,.!]?"
-    r"|(?:(?:many )?thanks|thank you|love),|--",
-    re.IGNORECASE,
-)
-_CLOSED = re.compile(r"[.!?:\u2026\u3002\uff01\uff1f\u0964\u061f][\"')\]]{0,3}$")
-_SIGNATURE_LINES = 8
-_SIGNATURE_WORDS = 8
-
-
-def is_closed(text: str) -> bool:
-    """Whether the text ends as a sentence does, or with a colon."""
-    return _CLOSED.search(visible(hide_markers(text))[-4:]) is not None
 
 
 def read_lines(text: str) -> list[Line]:
     lines = []
     for match in _LINE.finditer(text):
-        content = match[1].rstrip()
+        content = match[1].rstrip().rstrip(HIDDEN)
         indent = _INDENT.match(content).end()  # type: ignore[union-attr]  # always matches
+        width = len(content[:indent].replace(HIDDEN, "").expandtabs(_CODE_INDENT))
         start = match.start() + indent
-        lines.append(Line(start, match.start() + len(content), content[indent:]))
+        lines.append(Line(start, match.start() + len(content), content[indent:], width))
     _pass_over_front_matter(lines)
-    _pass_over_code(lines)
+    _pass_over_fenced_code(lines)
     _pass_over_tables(lines)
-    for line in lines:
-        if not has_words(hide_markers(line.text)) or _NOT_PROSE.fullmatch(line.text):
-            line.kind = Kind.BREAK
-    _pass_over_letter_frame([line for line in lines if line.text])
+    filled = [line for line in lines if line.text]
+    _pass_over(filled[i] for i in frame_lines([line.text for line in filled]))
+    _pass_over(line for line in lines if _is_not_prose(line.text))
     for run in runs_of_text(lines):
-        _mark_items(run)
+        if _is_indented_code(run):
+            _pass_over(run)
+        else:
+            _mark_items(run)
     _mark_turns(lines)
     return lines
 
@@ -104,9 +95,15 @@ def runs_of_text(lines: list[Line]) -> list[list[Line]]:
     return [list(run) for is_break, run in runs if not is_break]
 
 
-def _pass_over(lines: list[Line]) -> None:
+def _pass_over(lines: Iterable[Line]) -> None:
     for line in lines:
         line.kind = Kind.BREAK
+
+
+def _is_not_prose(text: str) -> bool:
+    return not has_words(hide_markers(text)) or bool(
+        len(text) < 2000 and _NOT_PROSE.fullmatch(text)
+    )
 
 
 def _pass_over_front_matter(lines: list[Line]) -> None:
@@ -115,15 +112,25 @@ def _pass_over_front_matter(lines: list[Line]) -> None:
         _pass_over(lines[:end])
 
 
-def _pass_over_code(lines: list[Line]) -> None:
+def _pass_over_fenced_code(lines: list[Line]) -> None:
+    """Backticks that are never closed run to the end, as in an answer that was cut off."""
+    last_tildes = max((i for i, line in enumerate(lines) if line.text[:3] == "~~~"), default=0)
     fence = ""
-    for line in lines:
+    for i, line in enumerate(lines):
         if fence:
             line.kind = Kind.BREAK
             if line.text.startswith(fence):
                 fence = ""
         elif opening := _FENCE.match(line.text):
-            line.kind, fence = Kind.BREAK, opening[0]
+            is_scene_break = opening[1][0] == "~" and (i >= last_tildes or not lines[i + 1].text)
+            line.kind, fence = Kind.BREAK, "" if is_scene_break else opening[1]
+
+
+def _is_indented_code(run: list[Line]) -> bool:
+    if any(line.indent < _CODE_INDENT or _BULLET.match(line.text) for line in run):
+        return False
+    is_sentence = any(line.text.endswith((".", "?", "!")) for line in run)
+    return not is_sentence and any(_CODE.search(line.text[:200]) for line in run)
 
 
 def _pass_over_tables(lines: list[Line]) -> None:
@@ -131,21 +138,6 @@ def _pass_over_tables(lines: list[Line]) -> None:
         rows = list(group)
         if has_bars and any(_TABLE_RULE.fullmatch(row.text) for row in rows):
             _pass_over(rows)
-
-
-def _pass_over_letter_frame(lines: list[Line]) -> None:
-    if len(lines) < 2:
-        return
-    for line, following in pairwise(lines[:4]):
-        # "Dear friends of the" may be the first line of a wrapped sentence.
-        stands_alone = line.text[-1] in ",:!" or not following.text[0].islower()
-        if stands_alone and _GREETING.fullmatch(line.text):
-            line.kind = Kind.BREAK
-    for i in range(len(lines) - 1, max(0, len(lines) - 1 - _SIGNATURE_LINES), -1):
-        if len(lines[i].text.split()) > _SIGNATURE_WORDS:
-            return
-        if _FAREWELL.fullmatch(lines[i].text) and is_closed(lines[i - 1].text):
-            _pass_over(lines[i:])
 
 
 def _mark_items(run: list[Line]) -> None:
@@ -165,5 +157,5 @@ def _mark_turns(lines: list[Line]) -> None:
     for line, marker in turns:
         name = marker[1]
         returns = speakers[name] > 1 and name[0].isupper()
-        if returns or name.lower() in _ROLES or 2 * len(turns) > len(prose):
+        if returns or name.lower() in _ROLES.split("|") or 2 * len(turns) > len(prose):
             line.begin_item(marker)

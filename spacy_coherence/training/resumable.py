@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from ..files import replacing
 from .checkpoint import Progress, read_progress, restore_checkpoint, save_checkpoint
 
 _CHECKPOINT = "checkpoint"
+_RUN = (_CHECKPOINT, "model-best", "model-last")
 
 
 def train(config: Config, output: Path, *, gpu_id: int) -> None:
@@ -25,8 +26,9 @@ def train(config: Config, output: Path, *, gpu_id: int) -> None:
     fingerprint = _fingerprint(config)
     progress = read_progress(output / _CHECKPOINT)
     if progress and (progress.fingerprint != fingerprint or not (output / "model-best").is_dir()):
-        print(f"{output} holds a run of another config or corpus. Starting anew.")
         progress = None
+    if not progress:
+        _set_aside(output)
     if progress and progress.finished:
         print(f"{output} finished at step {progress.step}. Nothing to do.")
         return
@@ -36,6 +38,17 @@ def train(config: Config, output: Path, *, gpu_id: int) -> None:
         print(f"Resuming from step {progress.step}.")
     _Run(nlp, settings, output, progress or Progress(fingerprint)).run()
     print(f"Saved the best pipeline to {output / 'model-best'}")
+
+
+def _set_aside(output: Path) -> None:
+    """A run of another config or corpus may have taken days, so it is kept."""
+    if old := [output / name for name in _RUN if (output / name).exists()]:
+        folders = (output / f"previous-{number}" for number in count(1))
+        folder = next(folder for folder in folders if not folder.exists())
+        folder.mkdir()
+        for path in old:
+            path.rename(folder / path.name)
+        print(f"Starting anew. The other run that {output} held is now in {folder}.")
 
 
 def _fingerprint(config: Config) -> str:

@@ -13,7 +13,7 @@ def rows(output):
     return [json.loads(line) for line in output.splitlines()]
 
 
-def test_files_folders_and_json_lines_come_out_in_order(cli, nlp, tmp_path):
+def test_files_folders_and_json_lines_come_out_in_order(cli, en_sm, tmp_path):
     (tmp_path / "a.txt").write_text(T)
     (tmp_path / "b").mkdir()
     (tmp_path / "b" / "c.MD").write_text("")
@@ -23,11 +23,11 @@ def test_files_folders_and_json_lines_come_out_in_order(cli, nlp, tmp_path):
     first, *others = rows(output)
     assert first == {
         "id": str(tmp_path / "a.txt"),
-        "coherence": approx(nlp(T)._.coherence, abs=EQUAL),
-        "pairs": approx(nlp(T)._.coherence_pairs, abs=EQUAL),
+        "coherence": approx(en_sm(T)._.coherence, abs=EQUAL),
+        "pairs": approx(en_sm(T)._.coherence_pairs, abs=EQUAL),
         "sentences": 4,
         "warnings": [],
-        "model": nlp.get_pipe("coherence").model_id,
+        "model": en_sm.get_pipe("coherence").model_id,
     }
     assert [(row["id"], row["sentences"]) for row in others] == [
         (str(tmp_path / "b" / "c.MD"), 0),
@@ -35,14 +35,6 @@ def test_files_folders_and_json_lines_come_out_in_order(cli, nlp, tmp_path):
         (f"{tmp_path / 'd.jsonl'}:3", 1),
     ]
     assert (status, "e.png" in messages) == (0, True)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_the_encoding_changes_no_score(cli, nlp, tmp_path, encoding):
-    text = T.replace("Mara", "Zoë’s niece").replace(". ", ".\r\n")
-    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    (row,) = rows(cli("score", tmp_path / "a.txt")[1])
-    assert row["coherence"] == approx(nlp(text)._.coherence, abs=EQUAL)
 
 
 @pytest.mark.parametrize(("data", "name"), [(T, "stdin"), (json.dumps({"text": T}), "stdin:1")])
@@ -58,7 +50,7 @@ def test_a_bad_record_gets_a_row_and_the_rest_are_scored(cli, tmp_path):
     out = tmp_path / "out" / "scores.jsonl"
     status, _, messages = cli("score", tmp_path, "--text-field", "body", "-o", out)
     found = rows(out.read_text())
-    causes = ["a.jsonl:1: expected a line", "object", "--text-field", "null", "", "not text"]
+    causes = ["a.jsonl:1: This is not valid", "object", "missing", "null", "", "not text"]
     assert all(cause in row.get("error", "") for cause, row in zip(causes, found, strict=True))
     assert [row["coherence"] is not None for row in found] == [False] * 4 + [True, False]
     assert (status, "5 record(s)" in messages) == (1, True)
@@ -68,14 +60,16 @@ def test_a_bad_record_gets_a_row_and_the_rest_are_scored(cli, tmp_path):
     ("arguments", "message"),
     [
         (["missing.txt"], "does not exist"),
-        (["a.csv"], ".csv files are not read"),
+        (["a.pdf"], "PDF files are not read"),
         (["a.txt", "-o", "a.txt"], "also an input"),
+        (["a.txt", "--resume"], "--output"),
+        (["a.txt", "-o", "b.xlsx"], "not written"),
         (["a.txt", "--model", "nothing"], "Cannot find"),
     ],
 )
 def test_a_refusal_comes_before_any_output(cli, tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(tmp_path)
-    for name in ("a.txt", "a.csv"):
+    for name in ("a.txt", "a.pdf"):
         (tmp_path / name).write_text(T)
     status, output, errors = cli("score", *arguments)
     assert (status, output, message in errors) == (1, "", True)
@@ -88,7 +82,7 @@ def test_a_trained_pipeline_serves_as_the_model(cli, trained, tmp_path):
     assert (row["pairs"], row["model"].split("-")[0]) == (None, "custom")
 
 
-def test_a_terminal_gets_a_table_in_which_ids_stay_text(nlp, tmp_path):
+def test_a_terminal_gets_a_table_in_which_ids_stay_text(en_sm, tmp_path):
     (tmp_path / "a.jsonl").write_text(json.dumps({"id": "x\x1b[2J\ny", "text": T}))
     reader, terminal = pty.openpty()
     command = [sys.executable, "-m", "spacy_coherence", "score", tmp_path / "a.jsonl"]
@@ -96,7 +90,7 @@ def test_a_terminal_gets_a_table_in_which_ids_stay_text(nlp, tmp_path):
     header, row = os.read(reader, 4096).decode().splitlines()
     os.close(reader), os.close(terminal)
     assert header.split()[0] == "score"
-    assert row.split()[0] == f"{nlp(T)._.coherence:.2f}"
+    assert row.split()[0] == f"{en_sm(T)._.coherence:.2f}"
     assert row.endswith(r"x\x1b[2J\ny")
 
 
@@ -104,7 +98,7 @@ def test_rows_stream_out_before_the_input_ends_and_a_closed_pipe_is_quiet():
     command = [sys.executable, "-m", "spacy_coherence", "score"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(command, text=True, **pipes) as process:
-        process.stdin.write((json.dumps({"text": TEXTS[0]}) + "\n") * 100)
+        process.stdin.write((json.dumps({"text": TEXTS[0]}) + "\n") * 150)
         process.stdin.flush()
         assert json.loads(process.stdout.readline())["id"] == "stdin:1"
         process.stdout.close()

@@ -1,12 +1,15 @@
 import pytest
 import spacy
 import srsly
+from spacy.tokens import DocBin
 from spacy.training import Corpus
 from support import SAMPLE, SENTENCES, TEXTS, T
 
-from spacy_coherence.corpora.formats import READERS
+from spacy_coherence.corpora.formats import CORPUS_READERS
 from spacy_coherence.corpora.passages import clean_runs, split_text
 from spacy_coherence.pipeline.reading import read_doc
+from spacy_coherence.readers.read import read_records
+from spacy_coherence.readers.record import Options
 
 SPLITS = ("train", "dev", "test")
 TREEBANK = """# newdoc id = {0}
@@ -86,7 +89,7 @@ def test_debris_and_reposted_sentences_break_a_run_without_joining_its_neighbour
 )
 def test_a_corpus_format_gives_only_its_prose(format, content, tmp_path):
     (tmp_path / "file").write_text(content.format(T))
-    (record,) = READERS[format](tmp_path / "file")
+    (record,) = read_records(tmp_path / "file", Options(), CORPUS_READERS[format])
     assert [sentence.text for sentence in split_text(record.text)] == SENTENCES
 
 
@@ -94,7 +97,7 @@ def test_a_corpus_format_gives_only_its_prose(format, content, tmp_path):
     ("rows", "options", "message"),
     [
         (TEXTS[:2], [], "at least three"),
-        ([*TEXTS, None], [], "texts.jsonl:31"),
+        ([*TEXTS, None], ["--strict"], "texts.jsonl:31"),
         (TEXTS, ["--gold"], "no gold dependency labels"),
         (TEXTS, ["--parser", "en_core_web_xl"], "spacy download"),
         (TEXTS, ["--parser", "blank:en"], "no dependency parser"),
@@ -105,6 +108,26 @@ def test_a_refusal_names_its_cause_and_writes_nothing(cli, tmp_path, rows, optio
     status, _, errors = cli("prepare", tmp_path / "texts.jsonl", "-o", tmp_path / "out", *options)
     assert (status, message in errors) == (1, True)
     assert [path.name for path in tmp_path.iterdir()] == ["texts.jsonl"]
+
+
+def test_a_bad_record_is_listed_and_the_rest_are_prepared(cli, tmp_path):
+    srsly.write_jsonl(tmp_path / "texts.jsonl", [{"text": text} for text in [None, *TEXTS]])
+    assert cli("prepare", tmp_path / "texts.jsonl", "-o", tmp_path / "out")[0] == 1
+    summary = srsly.read_json(tmp_path / "out" / "corpus.json")
+    assert ["texts.jsonl:1" in cause for cause in summary["unreadable"]] == [True]
+    assert sum(split["documents"] for split in summary["splits"].values()) == len(TEXTS)
+
+
+def test_rated_documents_stay_whole_and_only_a_sample_is_parsed(cli, tmp_path):
+    docs = list(spacy.blank("en").pipe(TEXTS))
+    for doc in docs:
+        doc.cats = {"low": 0.0, "high": 1.0}
+    DocBin(docs=docs).to_disk(tmp_path / "rated.spacy")
+    options = ["--max-sentences", 3, "--parser", "en_core_web_sm", "--parse-words", 10]
+    assert cli("prepare", tmp_path / "rated.spacy", "-o", tmp_path / "out", *options)[0] == 0
+    found = references(tmp_path / "out" / "train")
+    assert all(doc.text in TEXTS and list(doc.cats) == ["low", "high"] for doc in found)
+    assert sum(doc.has_annotation("DEP") for doc in found) == 1
 
 
 def test_a_folder_of_other_things_is_not_replaced(cli, tmp_path):

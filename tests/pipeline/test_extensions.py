@@ -70,9 +70,9 @@ def test_scoring_again_forgets_the_old_sentences(nlp):
     assert len(nlp(doc)._.coherence_sents) == 2
 
 
-def test_each_doc_keeps_its_own_models_scores(nlp, trained):
+def test_each_doc_keeps_its_own_models_scores(nlp, model, trained):
     other = with_coherence(model=str(trained("lcd")))
-    both = with_coherence()
+    both = with_coherence(model=model)
     both.add_pipe("coherence", "flow", config={"attribute": "flow", "model": str(trained("lcd"))})
     shipped, custom, doc = nlp(T), other(T), both(T)
     assert scores(shipped) != approx(scores(custom), abs=0.01)
@@ -103,6 +103,11 @@ def test_a_name_in_use_is_never_overwritten():
     nlp.add_pipe("writes_a_dict", first=True)
     with pytest.raises(ValueError, match="`attribute`"):
         nlp(T)
+    nlp.remove_pipe("writes_a_dict")
+    nlp.add_pipe("writes_a_dict", last=True)
+    with pytest.raises(ValueError, match="`attribute`"):
+        nlp(T)
+    assert writes_a_dict(nlp.make_doc(T))._.coherence == {"first_order_coherence": 0.7}
     Doc.set_extension("taken", getter=len, force=True)
     with pytest.raises(ValueError, match="`attribute`"):
         register_extensions("taken")

@@ -1,4 +1,4 @@
-"""What the shipped model makes of the texts that trip up similar tools."""
+"""What each shipped model makes of the texts that trip up similar tools."""
 
 import textwrap
 import unicodedata
@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from spacy.tokens import Doc
-from support import EQUAL, SENTENCES, TEXTS, T, scores, with_coherence
+from support import EQUAL, SENTENCES, TEXTS, T, run, scores, with_coherence
 
 HOSTS = ["blank", "en_core_web_sm", "en_core_web_md"]
 
@@ -98,6 +98,8 @@ def test_spelling_variants_score_alike(nlp):
         unicodedata.normalize("NFD", plain),
         plain.replace("lu", "l\u00adu").replace(". ", ".\u200b "),
         plain.lower(),
+        plain.replace("'", "’").encode().decode("cp1252"),
+        plain.replace('"', "&quot;").replace("ë", "&#235;"),
         plain.replace(".", " ."),
     ):
         assert scores(nlp(variant)) == approx(scores(nlp(plain)), abs=EQUAL)
@@ -110,21 +112,56 @@ def test_markdown_scores_as_its_prose(hosts, host):
     assert scores(hosts[host](text)) == approx(scores(hosts["blank"](T)), abs=EQUAL)
 
 
-def test_text_without_full_stops_is_explained(nlp):
-    doc = nlp(" ".join(TEXTS[:3]).lower().replace(".", ""))
+@pytest.mark.parametrize("texts", [1, 3])
+@pytest.mark.parametrize("width", [50, 9999])
+def test_text_without_full_stops_is_explained(nlp, texts, width):
+    spoken = " ".join(TEXTS[:texts]).lower().replace(".", "").replace(",", "")
+    doc = nlp(textwrap.fill(spoken, width))
     assert (doc._.coherence, doc._.coherence_warnings) == (None, ["too_short", "run_on"])
 
 
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        (T + "\n```\n" + "x = fix(pipe)\n" * 50, ["little_prose"]),
+        (T.replace("noon", "n\ufffdon"), ["garbled"]),
+        ("Led engineering team. Built payment systems. Reduced costs. Hired five developers.", []),
+        *((text, []) for text in TEXTS[:5]),
+    ],
+)
+def test_warnings_name_what_is_amiss_and_nothing_else(nlp, text, codes):
+    assert nlp(text)._.coherence_warnings == codes
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_markers_never_mislead_the_hosts_parser(hosts, host):
+    notes = " ".join(
+        f"{s}{mark}" for s, mark in zip(SENTENCES, ["¹", "[2]", "²³", ""], strict=True)
+    )
+    assert scores(hosts[host](notes)) == approx(scores(hosts["blank"](T)), abs=EQUAL)
+
+
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_doc_keeps_its_text_and_annotations(hosts, host):
+    doc = hosts[host]("# Title\n\n- " + T, disable=["coherence"])
+    before = doc.to_bytes(exclude=["user_data"])
+    assert hosts[host].get_pipe("coherence")(doc)._.coherence is not None
+    assert doc.to_bytes(exclude=["user_data"]) == before
+
+
+GERMAN = "Mara fand ein Leck unter der Spüle. Sie rief einen Klempner an. Er kam am Mittag vorbei."
 FINNISH = (
     "Mara löysi vuodon tiskialtaan alta. Hän soitti putkimiehelle. "
     "Mies tuli keskipäivällä ja vaihtoi putken. Keittiö on ollut siitä lähtien kuiva."
 )
 
 
-@pytest.mark.parametrize(("lang", "text"), [("fi", T), ("en", FINNISH), ("en", "雨です。" * 40)])
-def test_another_language_marks_every_doc_and_warns_once(lang, text):
+@pytest.mark.parametrize(
+    ("lang", "text"), [("fi", T), ("en", FINNISH), ("en", GERMAN), ("en", "雨です。" * 40)]
+)
+def test_another_language_marks_every_doc_and_warns_once(lang, text, model):
     nlp = spacy.blank(lang)
-    nlp.add_pipe("coherence")
+    nlp.add_pipe("coherence", source=with_coherence(model=model))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         docs = [nlp(text), nlp(text)]
@@ -132,13 +169,15 @@ def test_another_language_marks_every_doc_and_warns_once(lang, text):
     assert ["language" in str(warning.message) for warning in caught] == [True]
 
 
-def test_given_sentences_are_scored_one_for_one():
-    nlp = with_coherence(sentences="given")
+def test_given_sentences_are_scored_one_for_one(model):
+    nlp = with_coherence(model=model, sentences="given")
     words = ["#", "Title", "\n\n", "One", ".", "Two", ".", "...", "\n"]
     starts = [True, False, False, True, False, False, False, True, True]
     doc = nlp(Doc(nlp.vocab, words=words, sent_starts=starts))
-    assert [s.start for s in doc._.coherence_sents] == [s.start for s in doc.sents]
-    assert len(doc._.coherence_pairs) == 3
+    assert [s.start for s in doc._.coherence_sents] == [s.start for s in doc.sents][
+        :-1
+    ]  # white space
+    assert len(doc._.coherence_pairs) == 2
     assert nlp("")._.coherence is None
     with pytest.raises(ValueError, match="sentencizer"):
         nlp(T)
@@ -154,14 +193,40 @@ def test_the_hosts_boundaries_are_kept(nlp):
 @given(st.lists(st.text() | st.sampled_from([". ", "\n", "\n\n", "- ", "Ab c", "。"])).map("".join))
 def test_any_text_gives_finite_scores_or_none(nlp, text):
     doc = nlp(text)
+    assert doc.to_bytes(exclude=["user_data"]) == nlp.make_doc(text).to_bytes(exclude=["user_data"])
     sentences = doc._.coherence_sents
     assert len(doc._.coherence_pairs) == max(len(sentences) - 1, 0)
     assert all(0 <= s <= 1 for s in scores(doc)) if sentences[1:] else scores(doc) == [None]
     assert all(a.end <= b.start for a, b in zip(sentences, sentences[1:], strict=False))  # noqa: RUF007
 
 
-def test_threads_share_a_pipeline_that_leaves_torch_as_it_was(nlp):
-    fresh, state, threads = with_coherence(), torch.get_rng_state(), torch.get_num_threads()
+UNTOUCHED = """
+import logging, random, sys
+import numpy, spacy, torch
+
+def state():
+    loggers = logging.getLogger(), logging.getLogger("spacy")
+    return (random.getstate(), numpy.random.get_state()[1].tolist(), torch.get_rng_state().tolist(),
+            torch.get_num_threads(), [(log.level, list(log.handlers)) for log in loggers])
+
+before, sockets = state(), []
+sys.addaudithook(lambda event, _: event.startswith("socket.") and sockets.append(event))
+nlp = spacy.blank("en")
+nlp.add_pipe("coherence")
+print(nlp(sys.argv[1])._.coherence > 0, state() == before, sockets)
+"""
+
+
+def test_scoring_opens_no_socket_and_leaves_the_process_as_it_was():
+    assert run("-c", UNTOUCHED, T + " Caf\xc3\xa9.").stdout.strip() == "True True []"
+
+
+def test_threads_share_a_pipeline_that_leaves_torch_as_it_was(nlp, model):
+    fresh, state, threads = (
+        with_coherence(model=model),
+        torch.get_rng_state(),
+        torch.get_num_threads(),
+    )
     with ThreadPoolExecutor(4) as pool:
         found = [doc._.coherence for doc in pool.map(fresh, TEXTS)]
     assert found == approx([doc._.coherence for doc in nlp.pipe(TEXTS)], abs=EQUAL)
@@ -170,10 +235,10 @@ def test_threads_share_a_pipeline_that_leaves_torch_as_it_was(nlp):
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_a_gpu_scores_as_the_cpu_does(nlp):
+def test_a_gpu_scores_as_the_cpu_does(nlp, model):
     expected = scores(nlp(T))
     spacy.require_gpu()
     try:
-        assert scores(with_coherence()(T)) == approx(expected, abs=0.05)
+        assert scores(with_coherence(model=model)(T)) == approx(expected, abs=0.05)
     finally:
         spacy.require_cpu()

@@ -15,22 +15,25 @@ def bundle(trained, tmp_path):
     return shutil.copytree(trained("en_sm") / "coherence", tmp_path / "bundle")
 
 
-def test_a_fresh_process_needs_only_spacy(nlp, tmp_path):
+def test_a_fresh_process_needs_only_spacy(nlp, model, tmp_path):
     code = (
-        "import spacy, sys; nlp = spacy.blank('en'); nlp.add_pipe('coherence');"
+        "import spacy, sys; nlp = spacy.blank('en');"
+        "nlp.add_pipe('coherence', config={'model': sys.argv[3]});"
         "nlp.to_disk(sys.argv[1]); print(spacy.load(sys.argv[1])(sys.argv[2])._.coherence)"
     )
-    assert float(run("-c", code, tmp_path, T).stdout) == approx(nlp(T)._.coherence, abs=EQUAL)
+    assert float(run("-c", code, tmp_path, T, model).stdout) == approx(
+        nlp(T)._.coherence, abs=EQUAL
+    )
     assert sorted(path.name for path in (tmp_path / "coherence").iterdir()) == [
         "bundle.json",
         "weights.safetensors",
     ]
 
 
-def test_the_shipped_model_is_small_and_calibrated(nlp):
+def test_the_shipped_model_is_small_and_calibrated(en_sm):
     assert sum(path.stat().st_size for path in locate_bundle("en_sm").iterdir()) <= 12_000_000
-    assert nlp.get_pipe("coherence").model_id.startswith("en_sm-")
-    medians = {k: v[1] for k, v in nlp.get_pipe("coherence")._bundle.calibration.bands.items()}
+    assert en_sm.get_pipe("coherence").model_id.startswith("en_sm-")
+    medians = {k: v[1] for k, v in en_sm.get_pipe("coherence")._bundle.calibration.bands.items()}
     assert 0.9 > medians["as_written"] > medians["swapped"] > medians["shuffled"] > 0.1
 
 
@@ -58,7 +61,7 @@ if __name__ == "__main__":
     multiprocessing.set_start_method(sys.argv[1])
     torch.set_num_threads(2)
     nlp = spacy.blank("en")
-    nlp.add_pipe("coherence")
+    nlp.add_pipe("coherence", config={"model": sys.argv[3]})
     texts = [" ".join([sys.argv[2]] * 50), sys.argv[2]] * 2
     for n in (1, 2):
         docs = nlp.pipe(texts, n_process=n, batch_size=1)
@@ -67,16 +70,18 @@ if __name__ == "__main__":
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_worker_processes_score_as_the_parent_does(method, tmp_path):
+def test_worker_processes_score_as_the_parent_does(method, model, tmp_path):
     (tmp_path / "workers.py").write_text(WORKERS)
-    alone, shared = map(json.loads, run(tmp_path / "workers.py", method, T).stdout.splitlines())
+    alone, shared = map(
+        json.loads, run(tmp_path / "workers.py", method, T, model).stdout.splitlines()
+    )
     assert len(alone) == 408
     assert shared == approx(alone, abs=EQUAL)
 
 
-def test_a_component_can_be_sourced_and_keeps_its_weights_through_initialize(nlp):
+def test_a_component_can_be_sourced_and_keeps_its_weights_through_initialize(nlp, model):
     host = spacy.blank("en")
-    host.add_pipe("coherence", source=with_coherence())
+    host.add_pipe("coherence", source=with_coherence(model=model))
     host.initialize()
     assert scores(host(T)) == approx(scores(nlp(T)))
 
@@ -100,6 +105,7 @@ def test_a_missing_or_cut_file_is_named(bundle, name, size):
     [
         ({"format": 99}, "Upgrade"),
         ({"facts": {}}, "does not fit"),
+        ({"lang": "..os"}, "does not fit"),
         ({"architecture": {"x": {"@readers": "srsly.read_json.v1", "path": "x"}}}, "may only use"),
     ],
 )
@@ -109,10 +115,25 @@ def test_a_foreign_bundle_is_refused_with_the_reason(bundle, changes, message):
         with_coherence(model=str(bundle))(T)
 
 
+def test_a_false_size_in_a_bundle_allocates_nothing(bundle):
+    architecture = json.loads((bundle / "bundle.json").read_text())["architecture"]
+    architecture["encoder"]["hidden_width"] = 10**6
+    edit(bundle, architecture=architecture)
+    with pytest.raises(ValueError, match="size mismatch"):
+        with_coherence(model=str(bundle))(T)
+
+
+def test_a_bundle_cannot_link_out_of_its_folder(bundle, tmp_path):
+    outside = (bundle / "bundle.json").rename(tmp_path / "outside.json")
+    (bundle / "bundle.json").symlink_to(outside)
+    with pytest.raises(ValueError, match="link out"):
+        with_coherence(model=str(bundle))(T)
+
+
 @pytest.mark.parametrize(
-    ("model", "message"),
+    ("name", "message"),
     [("en_smm", r"shipped model \(en_sm"), ("en_core_web_sm", "holds no"), (ROOT, "holds no")],
 )
-def test_a_name_without_a_model_is_explained(model, message):
+def test_a_name_without_a_model_is_explained(name, message):
     with pytest.raises((ValueError, FileNotFoundError), match=message):
-        with_coherence(model=str(model))(T)
+        with_coherence(model=str(name))(T)

@@ -68,11 +68,19 @@ def test_the_shipped_model_can_be_tuned_after_scoring(corpus):
     with torch.inference_mode():
         before, old_id = scores(nlp(T)), pipe.model_id
     examples = [*Corpus(corpus / "train", limit=4)(nlp), Example.from_dict(nlp.make_doc("A."), {})]
-    losses = nlp.update(examples, sgd=nlp.resume_training())
+    with pytest.warns(UserWarning, match="frozen_components"):
+        losses = nlp.update(examples, sgd=nlp.resume_training())
     assert all(losses[f"coherence/{name}"] > 0 for name in ("pairs", "document", "labels"))
     assert scores(nlp(T)) == scores(nlp(T)) != approx(before)
     assert pipe.model_id != old_id
     assert pipe._bundle.calibration is None
+
+
+@pytest.mark.parametrize("name", CONFIGS)
+def test_a_trained_pipeline_trains_on_from_python(name, trained, corpus):
+    nlp = spacy.load(trained(name))
+    losses = nlp.update(list(Corpus(corpus / "dev")(nlp)), sgd=nlp.resume_training())
+    assert losses["coherence"] > 0
 
 
 def test_averages_are_lent_and_taken_back(overrides, corpus):

@@ -30,8 +30,8 @@ def test_lcd_follows_the_paper(trained):
     torch.testing.assert_close(fragment.rows[0], inner.mean())
 
 
-def test_grouped_cosines_equal_those_of_each_pair_alone(nlp):
-    tokens = network_of(nlp).encode([make_document(text) for text in TEXTS[:12]]).tokens
+def test_grouped_cosines_equal_those_of_each_pair_alone(en_sm):
+    tokens = network_of(en_sm).encode([make_document(text) for text in TEXTS[:12]]).tokens
     units = normalize(tokens.vectors.detach()).split(tokens.lengths.tolist())
     rng = np.random.default_rng(0)
     first, second = np.sort(rng.integers(len(units), size=200)), rng.integers(len(units), size=200)

@@ -26,6 +26,8 @@ def split(text):
         "Wait... what?|Really?!|Yes.",
         "it rained .|we stayed in .",
         "Acme Inc. is large.|It sells pens, ink, etc.|The rest is small.",
+        '"Home!" Mara said.|Use torch.Tensor for it.',
+        "There are two reasons.|1. It is cheap.|2. It is fast.",
         "Pi is 3.14.|Version 2.0 is out.",
     ],
 )
@@ -58,11 +60,48 @@ def test_wrapping_changes_no_sentence(text, width, line_end):
         "{}\n\n* * *\n\nhttps://example.org/leak",
         "Dear Mr. Okafor,\n\n{}\n\nKind regards,\nTomas\nFlat 4",
         "    {}",
+        "Anna Smith\nMr Okafor\nEnglish 101\n3 May 2024\n\nThe Leak\n\n{}",
+        "From: anna@example.org\nSubject: a leak\n\nhi tomas,\n\n{}\n\nThanks!\nAnna",
+        "{}\n\nBest regards, Anna Smith",
+        "Assistant:\n{}",
+        "{}\n\n    x = fix(pipe)\n    print(x)",
+        "- ```python\n  x = 1\n  ```\n\n{}",
+        "The leak\n~~~~~~~~\n\n{}",
+        "~~~\n\n{}\n\n~~~\n",
+        "<h1>A leak.</h1><p>{}</p>",
+        "{}\n\n![a pipe](data:image/png;base64," + "A" * 9000 + ")",
         "> {}",
     ],
 )
 def test_structure_around_prose_is_passed_over(frame):
     assert split(frame.format(T)) == SENTENCES
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I went out. We had fun\n\nThen I slept.", "I went out.|We had fun|Then I slept."),
+        ("We got the keys! 🎉\n\nIt needs work.", "We got the keys!|It needs work."),
+        ("i like dogs\n\nthey are nice.", "i like dogs|they are nice."),
+        (
+            "Mara found a\n\nleak and rang\n\nthe plumber.",
+            "Mara found a leak and rang the plumber.",
+        ),
+        ("are you coming tonight\ni think so\nbring the keys", None),
+        ("I lost my keys today\nThey were not here\nI rang the front desk\nThey had them.", None),
+        ("Hey, that is my bike!\nI ran after him.", None),
+        ("# of cases rose in May. We worry.", "# of cases rose in May.|We worry."),
+        ("\tIt leaks.\tShe rang.\tHe came.", "It leaks.|She rang.|He came."),
+        ("- We met Senator\n  Warren\n- She left", "We met Senator Warren|She left"),
+        ("It ended.\n\nRegards,\nAnna\n\nP.S. Do ring me.", "It ended.|P.S. Do ring me."),
+        (
+            "I like school .My aunt is kind.she helps.",
+            "I like school .|My aunt is kind.|she helps.",
+        ),
+    ],
+)
+def test_prose_is_neither_lost_nor_glued(text, expected):
+    assert split(text) == (expected.split("|") if expected else text.split("\n"))
 
 
 @pytest.mark.parametrize("marker", ["- ", "* ", "  + ", "•", "1. ", "(2) ", "a) ", "- [x] "])
@@ -96,7 +135,23 @@ def test_paragraphs(gap):
     assert [i for i, flag in enumerate(opens) if flag] == [0, 7]
 
 
-MARKUP = st.lists(st.sampled_from([*'\n\r\t .!?"*_-|#>[]():`\0\u200b', "1. ", "Ab", "cd", "```"]))
+MARKUP = st.lists(
+    st.sampled_from(
+        [
+            *'\n\r\t .!?"*_-|#>[]():`\0\u200b',
+            "1. ",
+            "Ab",
+            "cd",
+            "```",
+            "~~~",
+            "<li>",
+            "&amp;",
+            "Ã©",
+            "Hi A,",
+            "Best,",
+        ]
+    )
+)
 
 
 @given(st.text() | MARKUP.map("".join))

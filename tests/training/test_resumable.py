@@ -37,3 +37,4 @@ def test_a_finished_run_is_repeated_only_for_other_settings(cli, overrides, tmp_
     assert "Nothing to do" in cli(*fit)[1]
     assert "Starting anew" in cli(*fit, "--system.seed", 1)[1]
     assert weights(tmp_path, "model-last") != first
+    assert weights(tmp_path / "previous-1", "model-last") == first

@@ -1,0 +1,21 @@
+"""The commands."""
+
+import typer
+
+from .calibrate import calibrate
+from .fetch import fetch
+from .fit import fit
+from .prepare import prepare
+from .score import score
+
+app = typer.Typer(
+    help="Tell how well texts hang together, and train the models that do.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(score)
+app.command()(fetch)
+app.command()(prepare)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(fit)
+app.command()(calibrate)

@@ -1,0 +1,47 @@
+"""The options of every command that reads users' files."""
+
+import codecs
+from typing import Annotated, Any
+
+import typer
+
+from ..readers.record import Options
+
+DEFAULTS = Options()
+
+
+def _input(help: str, **settings: Any) -> Any:
+    return typer.Option(help=help, rich_help_panel="Input", **settings)
+
+
+def _limit(help: str) -> Any:
+    return typer.Option(help=help, min=1, rich_help_panel="Limits")
+
+
+def _known_encoding(name: str | None) -> str | None:
+    try:
+        return name and codecs.lookup(name).name
+    except LookupError as error:
+        raise typer.BadParameter(str(error)) from error
+
+
+TextField = Annotated[str | None, _input("The text's column, if it has no usual name.")]
+IdField = Annotated[str | None, _input("The id's column, if it has no usual name.")]
+Encoding = Annotated[
+    str | None, _input("If not UTF-8, UTF-16 or Windows-1252.", callback=_known_encoding)
+]
+Strict = Annotated[bool, typer.Option("--strict", help="Stop at the first unreadable record.")]
+MaxChars = Annotated[int, _limit("Characters in a text.")]
+MaxLineBytes = Annotated[int, _limit("Bytes in a line or row.")]
+MaxUnpackedBytes = Annotated[int, _limit("Unpacked bytes of a file that is read whole.")]
+MaxNesting = Annotated[int, _limit("Depth of JSON and HTML.")]
+GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
+
+
+def format_option(names: list[str]) -> Any:
+    def check(name: str | None) -> str | None:
+        if name is not None and name not in names:
+            raise typer.BadParameter(f"Expected one of {', '.join(names)}.")
+        return name
+
+    return _input(f"If a file's ending does not tell: {', '.join(names)}.", callback=check)

@@ -1,0 +1,1 @@
+"""Results on their way out, with users' text kept as text: no formulas, no escape codes."""

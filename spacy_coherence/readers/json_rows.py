@@ -1,0 +1,67 @@
+"""JSON Lines, and JSON arrays."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from .columns import Row, matching, text_names, to_records
+from .record import Options, Record
+from .source import Source
+
+
+def read_json_lines(source: Source) -> Iterator[Record]:
+    rows = (
+        _parse_line(f"{source.name}:{number}", line, source.options)
+        for number, line in source.lines()
+        if not isinstance(line, str) or line.strip()
+    )
+    return to_records(rows, source.options)
+
+
+def read_json(source: Source) -> Iterator[Record]:
+    """An array, one object, or an object around one array of objects."""
+    first, _, rest = source.decode_head()[0].lstrip("\ufeff").strip().partition("\n")
+    if first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip().startswith("{"):
+        return read_json_lines(source)  # as pandas and datasets save it under .json
+    value = _parse(source.read_text().strip() or "[]", source.options)
+    if isinstance(value, dict):
+        arrays = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        has_text = bool(matching(value, text_names(source.options)))
+        value = arrays[0] if len(arrays) == 1 and not has_text else [value]
+    items = enumerate(value if isinstance(value, list) else [value], start=1)
+    rows = (_to_row(f"{source.name}:{number}", item, source.options) for number, item in items)
+    return to_records(rows, source.options)
+
+
+def _parse_line(place: str, line: str | ValueError, options: Options) -> Row:
+    if isinstance(line, ValueError):
+        return place, line
+    try:
+        return _to_row(place, _parse(line, options), options)
+    except ValueError as error:
+        return place, error
+
+
+def _to_row(place: str, value: Any, options: Options) -> Row:
+    if isinstance(value, str):
+        return place, {options.text_field or "text": value}
+    if isinstance(value, dict):
+        return place, value
+    return place, ValueError(f"Expected a JSON object or string, got {type(value).__name__}.")
+
+
+def _parse(text: str, options: Options) -> Any:
+    too_deep = options.over("max_nesting", "The depth of the JSON")
+    try:
+        value = json.loads(text, strict=False)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise ValueError(f"This is not valid JSON: {error}") from error
+    level = [value]
+    for _ in range(options.max_nesting + 1):
+        level = [v.values() if isinstance(v, dict) else v for v in level if type(v) in (dict, list)]
+        if not level:
+            return value
+        level = [child for children in level for child in children]
+    raise too_deep
