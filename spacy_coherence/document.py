@@ -6,12 +6,23 @@ from itertools import accumulate, pairwise
 
 
 @dataclass(frozen=True)
+class Mention:
+    """`features` are the entity's. `published_place` is its row in a published grid."""
+
+    entity: str
+    label: str
+    features: tuple[str, ...] = ()
+    published_place: int = 0
+
+
+@dataclass(frozen=True)
 class Sentence:
     """`labels` holds each word's dependency label, and is empty without a parse."""
 
     text: str
     words: tuple[str, ...]
     labels: tuple[str, ...] = ()
+    mentions: tuple[Mention, ...] = ()
 
     def word_offsets(self) -> Iterator[int]:
         """Where each word starts in `text`."""

@@ -74,9 +74,22 @@ class Orders:
         inside = offsets < self.lengths[rows, None]
         places = np.where(inside, starts_of(self.lengths)[rows, None] + offsets, 0)
         padded = np.where(inside, self.indices[places], -1)
-        distinct, which = np.unique(padded, axis=0, return_inverse=True)
-        windows = Orders.of_fragments([row[row >= 0] for row in distinct])
-        return windows, which.reshape(-1), counts
+        distinct, which = distinct_rows(padded)
+        lengths = (distinct >= 0).sum(axis=1)
+        opens, whole = positions_of(lengths) == 0, np.zeros(len(lengths), dtype=bool)
+        return Orders(distinct[distinct >= 0], lengths, opens, whole), which, counts
+
+
+def distinct_rows(table: Indices) -> tuple[Indices, Indices]:
+    """The distinct rows of a table, and which of them each row is.
+
+    Sorting a 64-bit hash is many times as fast as sorting rows, and as good as never wrong.
+    """
+    factors = np.random.default_rng(0).integers(2**63, size=table.shape[1]) | 1
+    keys, which = np.unique(table @ factors, return_inverse=True)
+    examples = np.empty(len(keys), dtype=np.int64)
+    examples[which] = np.arange(len(table))
+    return table[examples], which
 
 
 def distinct_pairs(first: Indices, second: Indices) -> tuple[Indices, Indices, Indices]:

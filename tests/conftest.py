@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 from spacy.cli.train import train
-from support import ROOT, SAMPLE, TEXTS, with_coherence
+from support import ROOT, SAMPLE, TEXTS, with_coherence, write_gcdc
 
 from spacy_coherence.cli.main import main
 from spacy_coherence.pipeline.locate import shipped_models
@@ -52,13 +52,22 @@ def hosts(nlp, model):
     return {"blank": nlp} | trained
 
 
-@pytest.fixture(scope="session")
-def corpus(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("corpus")
-    arguments = ["prepare", SAMPLE, "-o", folder, "--parser", "en_core_web_sm", "--held-out", 0.15]
+def _prepare(folder, *arguments):
+    arguments = ["prepare", *arguments, "-o", folder, "--parser", "en_core_web_sm", "--entities"]
     with pytest.MonkeyPatch.context() as monkeypatch:
         assert _call_main(monkeypatch, arguments) == 0
     return folder
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    return _prepare(tmp_path_factory.mktemp("corpus"), SAMPLE, "--held-out", 0.15)
+
+
+@pytest.fixture(scope="session")
+def rated_corpus(tmp_path_factory):
+    source = write_gcdc(tmp_path_factory.mktemp("gcdc"), "Yahoo")
+    return _prepare(tmp_path_factory.mktemp("rated"), source, "--benchmark", "gcdc")
 
 
 @pytest.fixture(scope="session")
@@ -66,7 +75,7 @@ def overrides(corpus, tmp_path_factory):
     """Point any config at the sample, and at random vectors in GloVe's format."""
     glove = tmp_path_factory.mktemp("vectors") / "glove.txt"
     words = sorted(set(re.findall(r"\w+", " ".join(TEXTS).lower())))
-    rows = np.random.default_rng(0).normal(size=(len(words), 50)).round(3)
+    rows = np.random.default_rng(0).normal(size=(len(words), 300)).round(3)
     lines = [" ".join([word, *map(str, row)]) for word, row in zip(words, rows, strict=True)]
     glove.write_text("\n".join(lines) + "\n")
     return {
@@ -80,13 +89,19 @@ def overrides(corpus, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def trained(overrides, tmp_path_factory):
+def overrides_for(overrides, rated_corpus):
+    rated = {f"paths.{split}": str(rated_corpus / split) for split in ("train", "dev")}
+    return lambda name: overrides | (rated if name.endswith("_rated") else {})
+
+
+@pytest.fixture(scope="session")
+def trained(overrides_for, tmp_path_factory):
     """The folder of a pipeline that `spacy train` made from the named config."""
 
     @cache
     def folder_of(name):
         output = tmp_path_factory.mktemp(name)
-        train(ROOT / "configs" / f"{name}.cfg", output, overrides=overrides)
+        train(ROOT / "configs" / f"{name}.cfg", output, overrides=overrides_for(name))
         return output / "model-last"
 
     return folder_of

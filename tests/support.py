@@ -1,5 +1,6 @@
 """Texts and helpers that tests share. All sample texts are model-written."""
 
+import csv
 import subprocess
 import sys
 from pathlib import Path
@@ -51,6 +52,24 @@ def make_document(text, paragraph_starts=(0,)):
         tuple(Sentence(s, tuple(s.rstrip(".").split())) for s in sentences),
         frozenset(paragraph_starts),
     )
+
+
+def read_documents(nlp, texts):
+    """As the pipeline's model reads them, with a parse if it needs one."""
+    pipe = nlp.get_pipe("coherence")
+    return [pipe._read_reference(doc) for doc in nlp.pipe(texts)]
+
+
+def write_gcdc(folder, domain):
+    """The sample in GCDC's layout, with made-up ratings and two paragraphs to a text."""
+    for split, numbers in (("train", range(24)), ("test", range(24, 30))):
+        with (folder / f"{domain}_{split}.csv").open("w", newline="") as file:
+            writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+            writer.writerow(["text_id", "subject", "text", "ratingA1", "labelA", "labelM"])
+            writer.writerows(
+                [i, "", TEXTS[i].replace(". ", ".\n", 1), 1, i % 3 + 1, 2] for i in numbers
+            )
+    return folder
 
 
 def read_config(name, overrides):

@@ -9,18 +9,18 @@ from random import Random
 import pytest
 import spacy
 import torch
-from support import CONFIGS, ROOT, TEXTS, initialized, make_document, network_of, run
+from support import CONFIGS, ROOT, TEXTS, network_of, read_documents, run
 
 from spacy_coherence.document import Document, sentence_ranges
 from spacy_coherence.orders import Orders
 
 PACKAGE = ROOT / "spacy_coherence"
 GROUPS = [
-    {"damage", "document", "embeddings", "files", "orders", "text"},
+    {"damage", "document", "embeddings", "files", "orders", "roles", "text"},
     {"nn", "encoders", "scorers"},
     {"objectives", "tasks"},
     {"pipeline", "__init__"},
-    {"readers", "output", "batch", "corpora", "training", "cli", "__main__"},
+    {"readers", "output", "batch", "hosts", "comparison", "corpora", "training", "cli", "__main__"},
 ]
 FIRST_GROUP_TO_USE = {"torch": 1, "tokenizers": 1, "spacy": 3, "thinc": 3, "typer": 4}
 
@@ -63,8 +63,9 @@ def test_every_registered_name_is_an_entry_point():
     assert all(callable(point.load()) for point in points)
 
 
-def assert_no_order_leak(network):
-    documents = [make_document(text, paragraph_starts=(0, 3)) for text in TEXTS[:4]]
+def assert_no_order_leak(nlp):
+    network = network_of(nlp)
+    documents = [Document(d.sentences, frozenset({0, 3})) for d in read_documents(nlp, TEXTS[:4])]
     rng = Random(0)
     sentences = [sentence for document in documents for sentence in document.sentences]
     rows = [rng.sample(run, len(run)) for run in sentence_ranges(documents)]
@@ -85,13 +86,13 @@ def assert_no_order_leak(network):
 
 @pytest.mark.parametrize("name", CONFIGS)
 def test_no_order_leaks_into_a_config(name, trained):
-    assert_no_order_leak(network_of(spacy.load(trained(name))))
+    assert_no_order_leak(spacy.load(trained(name)))
 
 
 def test_no_order_leaks_into_the_shipped_model(nlp):
-    assert_no_order_leak(network_of(nlp))
+    assert_no_order_leak(nlp)
 
 
-def test_no_order_leaks_through_the_paragraph_level(overrides):
-    paragraphs = {"components.coherence.model.scorer.paragraph_width": 20}
-    assert_no_order_leak(network_of(initialized("mtl", overrides | paragraphs)))
+def test_no_order_leaks_into_an_ensemble(cli, trained, tmp_path):
+    assert cli("ensemble", trained("grid"), trained("lcd"), "-o", tmp_path)[0] == 0
+    assert_no_order_leak(spacy.load(tmp_path))

@@ -3,6 +3,8 @@
 import typer
 
 from .calibrate import calibrate
+from .ensemble import ensemble
+from .evaluate import evaluate
 from .fetch import fetch
 from .fit import fit
 from .prepare import prepare
@@ -15,7 +17,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(score)
+app.command()(evaluate)
 app.command()(fetch)
 app.command()(prepare)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(fit)
+app.command()(ensemble)
 app.command()(calibrate)

@@ -3,15 +3,12 @@
 from pathlib import Path
 from typing import Annotated
 
-import spacy
 import torch
 import typer
 from spacy.training import Corpus
 
-from .. import __version__
-from ..files import replacing
-from ..pipeline.component import Coherence
 from ..tasks import calibration
+from ..training.pipelines import open_pipeline, save_pipeline
 
 
 def calibrate(
@@ -21,23 +18,14 @@ def calibrate(
     name: Annotated[str, typer.Option(help="The model's name, as in its id.")] = "custom",
 ) -> None:
     """Round a trained model's weights to float16, and fit its scores' scale on held-out text."""
-    own = {path.name for path in pipeline.iterdir()}
-    if output.exists() and {path.name for path in output.iterdir()} not in (set(), own):
-        raise ValueError(f"{output} holds something other than a pipeline. Name a new folder.")
-    nlp = spacy.load(pipeline)
-    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Coherence)]
-    if len(pipes) != 1:
-        raise ValueError(f"Expected one coherence component in {pipeline}, found {len(pipes)}.")
-    bundle = pipes[0]._bundle
+    nlp, pipe = open_pipeline(pipeline, output)
+    bundle = pipe._bundle
     bundle.name = name
     bundle.round_to_half()
-    documents = (pipes[0]._read_reference(example.reference) for example in Corpus(corpus)(nlp))
+    documents = (pipe._read_reference(example.reference) for example in Corpus(corpus)(nlp))
     with torch.no_grad():
         bundle.calibration = calibration.calibrate(bundle.network, documents)
-    # Or `spacy package` would shut out later releases, all of which can read the model.
-    nlp.meta["requirements"] = [f"spacy-coherence>={__version__}"]
-    with replacing(output) as draft:
-        nlp.to_disk(draft)
+    save_pipeline(nlp, output)
     typer.echo(f"Saved {bundle.identify()} to {output}. Percentiles 10, 50 and 90 of its scores:")
     for kind, band in bundle.calibration.bands.items():
         typer.echo(f"{kind:>12}  " + "  ".join(f"{score:.2f}" for score in band))

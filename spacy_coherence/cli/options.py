@@ -35,6 +35,9 @@ MaxChars = Annotated[int, _limit("Characters in a text.")]
 MaxLineBytes = Annotated[int, _limit("Bytes in a line or row.")]
 MaxUnpackedBytes = Annotated[int, _limit("Unpacked bytes of a file that is read whole.")]
 MaxNesting = Annotated[int, _limit("Depth of JSON and HTML.")]
+Parser = Annotated[
+    str | None, typer.Option(help="A spaCy pipeline to run first, for a model that reads a parse.")
+]
 GpuId = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 
 

@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ..corpora.docbins import load_parser
+from ..corpora.benchmarks import BENCHMARKS
 from ..corpora.manifest import Corpus, read_manifest
 from ..corpora.prepare import SUMMARY, check_output, write_corpus
 from ..corpora.sampling import FORMATS, Sampler
+from ..hosts import load_parser
 from ..readers.listing import list_files
 from ..readers.record import Options
 from . import options as option
@@ -27,6 +28,13 @@ def prepare(
     gold: Annotated[
         bool, typer.Option("--gold", help="Keep the treebank's dependency labels instead.")
     ] = False,
+    entities: Annotated[
+        bool, typer.Option("--entities", help="Also keep the parser's nouns and names, for grids.")
+    ] = False,
+    benchmark: Annotated[
+        str | None,
+        typer.Option(help=f"SOURCES hold a published data set: {', '.join(BENCHMARKS)}."),
+    ] = None,
     lang: Annotated[str, typer.Option(help="The language, if no parser tells it.")] = "en",
     manifest: Annotated[
         Path | None,
@@ -41,6 +49,9 @@ def prepare(
     max_sentences: Annotated[
         int, typer.Option(min=0, help="Cut documents into passages this long; 0 never cuts.")
     ] = 16,
+    whole_paragraphs: Annotated[
+        bool, typer.Option("--whole-paragraphs", help="Cut passages at paragraph breaks.")
+    ] = False,
     held_out: Annotated[
         float, typer.Option(min=0.001, max=0.34, help="The share of documents in dev, and in test.")
     ] = 0.05,
@@ -58,11 +69,15 @@ def prepare(
     """Clean texts, split them by document, parse them and write DocBins for `spacy train`."""
     if parser and gold:
         raise ValueError("A model learns one scheme of labels: give --parser or --gold, not both.")
+    if entities and not parser:
+        raise ValueError("--entities needs a --parser.")
+    if benchmark and (benchmark not in BENCHMARKS or manifest):
+        raise ValueError(f"--benchmark takes one of {list(BENCHMARKS)}, and no --manifest.")
     if max_sentences == 1:
         raise ValueError("A passage has two sentences at least: raise --max-sentences.")
     check_output(output, sources)
     if parser:
-        lang = str(load_parser(parser).lang)
+        lang = str(load_parser(parser, entities).lang)
     failures, unreadable = Failures(strict), []
 
     def on_error(error: str) -> None:
@@ -71,8 +86,10 @@ def prepare(
 
     limits = max_chars, max_line_bytes, max_unpacked_bytes, max_nesting
     options = Options(text_field, id_field, None, encoding, *limits)
-    sampler = Sampler(max_sentences, held_out, options, on_error)
-    if manifest:
+    sampler = Sampler(max_sentences, whole_paragraphs, held_out, options, on_error)
+    if benchmark:
+        sampler.splits = BENCHMARKS[benchmark](sources, options)
+    elif manifest:
         if len(sources) != 1:
             raise ValueError("With --manifest, give one source: the folder that fetch filled.")
         failures.strict = True  # a recipe that lacks a file is another recipe
@@ -90,6 +107,7 @@ def prepare(
         lang=lang,
         parser=parser,
         gold=gold,
+        entities=entities,
         parse_words=parse_words,
         workers=workers,
         unreadable=unreadable,

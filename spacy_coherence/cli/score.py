@@ -15,7 +15,7 @@ from ..batch import BatchScorer, batch_records
 from ..output.resumable import ResumableOutput
 from ..output.rows import Writer
 from ..readers.formats import READERS
-from ..readers.listing import list_files
+from ..readers.listing import list_files, refuse_input_as_output
 from ..readers.read import count_records, read_records
 from ..readers.record import Options, Record
 from ..readers.source import STANDARD_INPUT
@@ -51,6 +51,7 @@ def score(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with the output of an interrupted run.")
     ] = False,
+    parser: option.Parser = None,
     strict: option.Strict = False,
     gpu_id: option.GpuId = -1,
     text_field: option.TextField = None,
@@ -71,19 +72,19 @@ def score(
     if resume and not target:
         raise ValueError("--resume needs the file that --output names.")
     if target:
-        _refuse_input_as_output(target, paths)
+        refuse_input_as_output(target, paths)
     spelling = output_format.value if output_format else _format_for(output)
     note_unread(others)
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
-    scorer = BatchScorer(model, keep_columns=keep_columns)
+    scorer = BatchScorer(model, parser=parser, keep_columns=keep_columns)
     limits = max_chars, max_line_bytes, max_unpacked_bytes, max_nesting
     options = Options(text_field, id_field, format, encoding, *limits)
     records = (record for path in paths for record in read_records(path, options))
     failures = Failures(strict)
     if target:
         file = ResumableOutput(
-            target, spelling, f"{scorer.pipe.model_id} {spelling} {keep_columns}"
+            target, spelling, f"{scorer.pipe.model_id} {spelling} {keep_columns} {parser}"
         )
         file.start(records, resume=resume)
         failures.count = file.progress.failures
@@ -106,12 +107,6 @@ def _format_for(output: Path | None) -> str:
     if output.suffix.lower() in (".xlsx", ".xls", ".tsv", ".parquet", ".gz"):
         raise ValueError(f"{output.suffix} is not written. Name a .csv or .jsonl file.")
     return "csv" if output.suffix.lower() == ".csv" else "jsonl"
-
-
-def _refuse_input_as_output(output: Path, inputs: list[Path]) -> None:
-    streams = (Path("/dev/stdin") if path == STANDARD_INPUT else path for path in inputs)
-    if output.exists() and any(path.exists() and path.samefile(output) for path in streams):
-        raise ValueError(f"{output} is also an input. Name another output.")
 
 
 def _batches(

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.util import get_words_and_spaces
 from spacy.vocab import Vocab
 
-from ..batch import guard_tokenizer
+from ..hosts import host_pipeline
+from ..pipeline.mentions import GRID
 from .passages import Passage, SourceSentence
 
 
@@ -26,37 +25,24 @@ class Shard:
     lang: str
     parser: str | None
     gold: bool
-
-
-@cache
-def load_parser(name: str) -> Language:
-    """The named pipeline, down to its parser and what that listens to."""
-    try:
-        nlp = spacy.load(name)
-    except OSError as error:
-        raise OSError(
-            f"Cannot load the parser '{name}'. Install it: python -m spacy download {name}"
-        ) from error
-    parsers = [pipe for pipe in nlp.pipe_names if "token.dep" in nlp.get_pipe_meta(pipe).assigns]
-    if not parsers:
-        raise ValueError(f"'{name}' has no dependency parser, only {nlp.pipe_names}.")
-    encoders = [name for name, pipe in nlp.pipeline if hasattr(pipe, "listening_components")]
-    nlp.select_pipes(enable=[*encoders, *parsers])
-    return nlp
+    entities: bool
 
 
 def write_shard(shard: Shard) -> int:
     """Returns the number of passages written."""
-    nlp = load_parser(shard.parser) if shard.parser else spacy.blank(shard.lang)
-    guard_tokenizer(nlp.tokenizer)
+    nlp = host_pipeline(shard.lang, shard.parser, entities=shard.entities)
     make_doc = _labelled_doc if shard.gold else _plain_doc
     docs: Iterable[Doc] = (make_doc(nlp, passage) for passage in shard.passages)
     if shard.parser:
         docs = nlp.pipe(docs, batch_size=16)
     attributes = ["ORTH", "HEAD", "DEP"] if shard.parser or shard.gold else ["ORTH", "SENT_START"]
+    if shard.parser and shard.entities:
+        attributes += ["POS", "ENT_IOB", "ENT_TYPE"]
     docbin = DocBin(attrs=attributes, store_user_data=True)
     for doc, passage in zip(docs, shard.passages, strict=True):
         doc.user_data = {"corpus": passage.corpus, "document": passage.document}
+        if passage.grid:
+            doc.user_data[GRID] = passage.grid
         doc.cats = passage.cats
         docbin.add(doc)
     docbin.to_disk(shard.path)

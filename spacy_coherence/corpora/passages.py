@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 from ..text.blocks import read_layout
 from ..text.characters import visible
@@ -30,6 +31,7 @@ class Passage:
     document: str
     sentences: list[SourceSentence]
     cats: dict[str, float]
+    grid: list[dict[str, Any]] | None = None  # a published one, in place of text
 
     @property
     def size(self) -> int:
@@ -71,3 +73,15 @@ def cut_evenly(run: list[SourceSentence], most: int) -> list[list[SourceSentence
     count = -(-len(run) // most) if most else 1
     edges = [len(run) * i // max(count, 1) for i in range(count + 1)]
     return [run[start:end] for start, end in pairwise(edges)]
+
+
+def cut_at_paragraphs(run: list[SourceSentence], most: int) -> list[list[SourceSentence]]:
+    """Cut into pieces of whole paragraphs. Only a paragraph of over `most` sentences is divided."""
+    starts = [i for i, sentence in enumerate(run) if i == 0 or sentence.opens_paragraph]
+    pieces: list[list[SourceSentence]] = []
+    for start, end in pairwise([*starts, len(run)]):
+        if pieces and not 0 < most < len(pieces[-1]) + end - start:
+            pieces[-1] += run[start:end]
+        else:
+            pieces.append(run[start:end])
+    return [part for piece in pieces for part in cut_evenly(piece, most)]

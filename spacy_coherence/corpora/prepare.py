@@ -37,6 +37,7 @@ def write_corpus(
     lang: str,
     parser: str | None,
     gold: bool,
+    entities: bool,
     parse_words: int,
     workers: int,
     unreadable: list[str],
@@ -44,8 +45,8 @@ def write_corpus(
     """Returns the summary. `parse_words` caps the words of each split that `parser` labels."""
     if empty := [split for split, passages in splits.items() if not passages]:
         raise ValueError(
-            f"Too little text for the {' and '.join(empty)} split: a corpus needs at least three "
-            "different documents of two sentences or more."
+            f"Too little text for the {' and '.join(empty)} split. Each split needs a document "
+            "of its own, of two sentences or more."
         )
     with replacing(output) as draft:
         shards = []
@@ -60,7 +61,7 @@ def write_corpus(
                     draft / split / f"{number:05}.spacy",
                     parser if start < labelled else None,
                 )
-                shards.append(Shard(path, passages[start:end], lang, own_parser, gold))
+                shards.append(Shard(path, passages[start:end], lang, own_parser, gold, entities))
         _write_shards(shards, workers)
         summary = {
             "format": FORMAT_VERSION,

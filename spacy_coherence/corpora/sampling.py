@@ -10,7 +10,7 @@ from ..readers.read import read_records
 from ..readers.record import Options, Record
 from .formats import CORPUS_READERS
 from .manifest import Corpus
-from .passages import Passage, clean_runs, cut_evenly, split_text
+from .passages import Passage, clean_runs, cut_at_paragraphs, cut_evenly, split_text
 from .treebanks import sentences_of
 
 SPLITS = ("train", "dev", "test")
@@ -22,6 +22,7 @@ class Sampler:
     """Collects passages. Each corpus's documents are dealt to the splits in a seeded order."""
 
     max_sentences: int
+    whole_paragraphs: bool
     held_out: float
     options: Options
     on_error: Callable[[str], None]
@@ -64,7 +65,8 @@ class Sampler:
             pieces = [sentences]
         else:
             runs = clean_runs(sentences, self._seen)
-            pieces = [piece for run in runs for piece in cut_evenly(run, self.max_sentences)]
+            cut = cut_at_paragraphs if self.whole_paragraphs else cut_evenly
+            pieces = [piece for run in runs for piece in cut(run, self.max_sentences)]
         return [Passage(corpus.name, str(record.id), p, cats) for p in pieces if len(p) >= 2]
 
 

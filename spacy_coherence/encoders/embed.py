@@ -10,7 +10,7 @@ from torch import nn
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings
 from ..nn.deferred import Deferred
-from ..nn.network import Tokens
+from ..nn.network import Encoder, Tokens
 from ..nn.ragged import take
 from ..orders import starts_of
 
@@ -19,6 +19,7 @@ class Embed(Deferred):
     """Cuts sentences into units, and looks up their vectors."""
 
     table: nn.Embedding
+    needs: frozenset[str] = frozenset()
 
     @property
     def width(self) -> int:
@@ -30,12 +31,14 @@ class Embed(Deferred):
     def knows(self, word: str) -> bool:
         raise NotImplementedError
 
-    def tokenize(self, sentence: Sentence) -> tuple[Sequence[int], Sequence[int]]:
-        """One id at least, and each labelled word's first place: past the end if it has none."""
+    def tokenize(self, sentence: Sentence, *, align: bool) -> tuple[Sequence[int], Sequence[int]]:
+        """One id at least. `align` adds each word's first place: past the end if it has none."""
         raise NotImplementedError
 
     def forward(self, sentences: Sequence[Sentence]) -> Tokens:
-        rows, places = zip(*map(self.tokenize, sentences), strict=True)
+        rows, places = zip(
+            *(self.tokenize(s, align=bool(s.labels)) for s in sentences), strict=True
+        )
         ids = np.fromiter(chain.from_iterable(rows), dtype=np.int64)
         lengths = np.array([len(row) for row in rows], dtype=np.int64)
         words = [
@@ -49,6 +52,20 @@ class Embed(Deferred):
         labelled = np.array([token for token, _ in words], dtype=np.int64)
         vectors = take(self.table.weight, ids)
         return Tokens(ids, lengths, vectors, labelled, [label for _, label in words])
+
+
+class EmbeddingEncoder(Encoder):
+    """An encoder that starts from such a table."""
+
+    def __init__(self, embed: Embed) -> None:
+        super().__init__()
+        self.embed, self.needs = embed, embed.needs
+
+    def knows(self, word: str) -> bool:
+        return self.embed.knows(word)
+
+    def locate_words(self, sentence: Sentence) -> Sequence[int]:
+        return self.embed.tokenize(sentence, align=True)[1]
 
 
 def blank_table(rows: int, width: int, *, trainable: bool = True) -> nn.Embedding:

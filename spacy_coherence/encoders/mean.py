@@ -5,25 +5,18 @@ from typing import Any
 
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings
-from ..nn.network import Encoded, Encoder
+from ..nn.network import Encoded
 from ..nn.ragged import row_mean
-from .embed import Embed
+from .embed import EmbeddingEncoder
 
 
-class MeanEncoder(Encoder):
-    def __init__(self, *, embed: Embed) -> None:
-        super().__init__()
-        self.embed = embed
-
+class MeanEncoder(EmbeddingEncoder):
     def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
         self.embed.initialize(get_documents, embeddings)
         self.settle(width=self.embed.width)
 
     def build(self, **facts: Any) -> None:
         self.token_width = self.sentence_width = facts["width"]
-
-    def knows(self, word: str) -> bool:
-        return self.embed.knows(word)
 
     def forward(self, sentences: Sequence[Sentence]) -> Encoded:
         tokens = self.embed(sentences)

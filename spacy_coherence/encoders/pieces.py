@@ -52,11 +52,11 @@ class PieceEmbed(Embed):
     def knows(self, word: str) -> bool:
         return self.tokenizer.token_to_id(word) is not None
 
-    def tokenize(self, sentence: Sentence) -> tuple[Sequence[int], Sequence[int]]:
+    def tokenize(self, sentence: Sentence, *, align: bool) -> tuple[Sequence[int], Sequence[int]]:
         # Without its full stop, a sentence reads the same in prose as in a list.
         encoding = self.tokenizer.encode(sentence.text.rstrip(". "))
         ids = encoding.ids or [self.unknown]
-        if not sentence.labels:
+        if not align:
             return ids, ()
         ends = [end for _, end in encoding.offsets]
         return ids, [bisect_right(ends, offset) for offset in sentence.word_offsets()]

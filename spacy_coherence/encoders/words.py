@@ -54,6 +54,6 @@ class WordEmbed(Embed):
     def knows(self, word: str) -> bool:
         return word in self.ids
 
-    def tokenize(self, sentence: Sentence) -> tuple[Sequence[int], Sequence[int]]:
+    def tokenize(self, sentence: Sentence, *, align: bool) -> tuple[Sequence[int], Sequence[int]]:
         ids = [self.ids.get(word.lower(), _UNKNOWN) for word in sentence.words]
-        return ids or [_UNKNOWN], range(len(sentence.labels))
+        return ids or [_UNKNOWN], range(len(ids) * align)

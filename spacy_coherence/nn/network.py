@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from ..document import Document, GetDocuments, Sentence
 from ..embeddings import Embeddings
 from ..orders import Indices, Orders
+from ..roles import LabelScheme
 from .deferred import Deferred
 from .ragged import take
 
@@ -26,10 +27,26 @@ class Tokens:
 
 
 @dataclass(frozen=True)
+class Entities:
+    """The filled cells of an entity grid, sentence after sentence."""
+
+    PADDING: ClassVar[int] = 0
+    ABSENT: ClassVar[int] = 1
+    FIRST_SYMBOL: ClassVar[int] = 2
+
+    ranks: Indices  # (cells,): the entity, as its rank among the columns
+    symbols: Indices  # (cells, saliences): the symbol if the entity is in 1, 2, ... sentences
+    lengths: Indices  # (sentences,)
+    table: Tensor  # (symbols, token_width)
+
+
+@dataclass(frozen=True)
 class Encoded:
     tokens: Tokens
     token_states: Tensor  # (tokens, token_width)
     sentence_vectors: Tensor  # (sentences, sentence_width)
+    entities: Entities | None = None
+    members: tuple["Encoded", ...] = ()  # of an ensemble
 
 
 @dataclass(frozen=True)
@@ -46,6 +63,8 @@ class Encoder(Deferred):
 
     token_width: int
     sentence_width: int
+    needs: frozenset[str] = frozenset()  # the annotations of a Doc that it reads, such as DEP
+    is_grid = False
 
     def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
         """Choose a vocabulary and first weights, and set both widths."""
@@ -54,6 +73,10 @@ class Encoder(Deferred):
     def knows(self, word: str) -> bool:
         """Whether a lower-cased word is in the vocabulary whole: a hint of a text's language."""
         return False
+
+    def locate_words(self, sentence: Sentence) -> Sequence[int]:
+        """The place of each word's first token in the sentence: past the end if it has none."""
+        raise ValueError(f"{type(self).__name__} has no vectors of words to attribute a score to.")
 
     def forward(self, sentences: Sequence[Sentence]) -> Encoded:
         raise NotImplementedError
@@ -64,6 +87,7 @@ class Scorer(Deferred):
 
     has_pairs = False
     has_markers = False
+    is_grid = False
 
     def forward(self, encoded: Encoded, orders: Orders) -> Scores:
         raise NotImplementedError
@@ -74,8 +98,13 @@ class Scorer(Deferred):
 
 
 class Network(Deferred):
-    def __init__(self, *, encoder: Encoder, scorer: Scorer) -> None:
+    def __init__(
+        self, *, encoder: Encoder, scorer: Scorer, scheme: LabelScheme | None = None
+    ) -> None:
         super().__init__()
+        if encoder.is_grid != scorer.is_grid:
+            raise ValueError("EntityEncoder and GridScorer work only with each other.")
+        self.scheme = scheme
         self.encoder = encoder
         self.scorer = scorer
         self.labels: list[str] = []
@@ -117,9 +146,9 @@ class Network(Deferred):
 
         Returns logits (labelled words, labels) and targets, with -1 for a label the model lacks.
         """
-        if self.label_head is None:
+        if self.label_head is None or self.scheme is None:
             raise ValueError("This model was not trained on dependency labels.")
         logits = self.label_head(take(encoded.token_states, encoded.tokens.labelled))
         index = {label: i for i, label in enumerate(self.labels)}
-        targets = [index.get(label, -1) for label in encoded.tokens.labels]
+        targets = [index.get(self.scheme.target(label), -1) for label in encoded.tokens.labels]
         return logits, torch.tensor(targets, dtype=torch.long, device=logits.device)

@@ -17,13 +17,13 @@ _SHORTEST_SHARE = 0.7
 class BiLSTM(nn.Module):
     """Two plain LSTMs on padded rows of like length: on a CPU, a packed one is far slower."""
 
-    def __init__(self, *, input_width: int, hidden_width: int) -> None:
+    def __init__(self, *, input_width: int, hidden_width: int, both_ways: bool = True) -> None:
         super().__init__()
         self.rightward = nn.LSTM(input_width, hidden_width)
-        self.leftward = nn.LSTM(input_width, hidden_width)
+        self.leftward = nn.LSTM(input_width, hidden_width) if both_ways else None
 
     def forward(self, inputs: Tensor, lengths: Indices) -> Tensor:
-        """(items, input_width) to (items, 2 * hidden_width)."""
+        """(items, input_width) to (items, hidden_width for each direction)."""
         starts, rows, positions = starts_of(lengths), rows_of(lengths), positions_of(lengths)
         grids, first_cell, stride, cells = [], np.empty_like(lengths), np.empty_like(lengths), 0
         for bucket in _buckets(lengths):
@@ -33,8 +33,10 @@ class BiLSTM(nn.Module):
             first_cell[bucket], stride[bucket] = cells + np.arange(len(bucket)), len(bucket)
             cells += steps.size
         cell = first_cell[rows] + positions * stride[rows]
-        mirror = starts[rows] + lengths[rows] - 1 - positions
         rightward = _run(self.rightward, inputs, grids)
+        if self.leftward is None:
+            return take(rightward, cell)
+        mirror = starts[rows] + lengths[rows] - 1 - positions
         leftward = _run(self.leftward, inputs, [mirror[grid] for grid in grids])
         return torch.cat([take(rightward, cell), take(leftward, cell[mirror])], dim=1)
 
@@ -70,14 +72,25 @@ class AttentionPool(nn.Module):
         return row_sum(states * row_softmax(self.logit(states), lengths), lengths)
 
 
-class AttentiveLevel(nn.Module):
-    """One level of the hierarchy: (items, input_width) to (rows, 2 * hidden_width)."""
+class LastState(nn.Module):
+    def forward(self, states: Tensor, lengths: Indices) -> Tensor:
+        return take(states, np.cumsum(lengths) - 1)
 
-    def __init__(self, *, input_width: int, hidden_width: int, dropout: float = 0.0) -> None:
+
+class Level(nn.Module):
+    """One level of the hierarchy: (items, input_width) to (rows, width).
+
+    Without attention it is PARSEQ's: the last state of an LSTM that reads one way.
+    """
+
+    def __init__(
+        self, *, input_width: int, hidden_width: int, dropout: float = 0.0, attention: bool = True
+    ) -> None:
         super().__init__()
-        self.lstm = BiLSTM(input_width=input_width, hidden_width=hidden_width)
+        self.width = width = 2 * hidden_width if attention else hidden_width
+        self.lstm = BiLSTM(input_width=input_width, hidden_width=hidden_width, both_ways=attention)
         self.dropout = nn.Dropout(dropout)
-        self.pool = AttentionPool(width=2 * hidden_width, hidden_width=2 * hidden_width)
+        self.pool = AttentionPool(width=width, hidden_width=width) if attention else LastState()
 
     def forward(self, inputs: Tensor, lengths: Indices) -> Tensor:
         pooled: Tensor = self.pool(self.dropout(self.lstm(inputs, lengths)), lengths)

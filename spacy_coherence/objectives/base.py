@@ -29,7 +29,6 @@ class Batch:
 @dataclass(frozen=True, kw_only=True)
 class Objective:
     weight: float
-    needs_labels: ClassVar[bool] = False
     needs_ratings: ClassVar[bool] = False
 
     def alter(self, sentences: Sequence[Sentence], rng: Random) -> dict[int, Sentence]:

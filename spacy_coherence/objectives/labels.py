@@ -7,6 +7,7 @@ from torch.nn.functional import cross_entropy, mse_loss
 
 from ..nn.network import Network
 from ..orders import Orders
+from ..roles import LabelScheme
 from .base import Batch, Objective
 
 
@@ -14,7 +15,7 @@ from .base import Batch, Objective
 class DependencyLabels(Objective):
     """Cross-entropy of each word's dependency label. Words without one add nothing."""
 
-    needs_labels = True
+    scheme: LabelScheme
 
     def loss(self, network: Network, batch: Batch) -> Tensor:
         logits, targets = network.predict_labels(batch.encoded)

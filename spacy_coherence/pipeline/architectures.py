@@ -4,12 +4,19 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..encoders.embed import Embed
+from ..encoders.entities import EntityEncoder
+from ..encoders.labelled import LabelledEmbed
 from ..encoders.lstm import LSTMEncoder
 from ..encoders.mean import MeanEncoder
 from ..encoders.pieces import PieceEmbed
 from ..encoders.words import WordEmbed
 from ..nn.network import Encoder, Network, Scorer
 from ..objectives.base import Objective
+from ..objectives.labels import DependencyLabels
+from ..roles import Roles
+from ..scorers.cliques import CliqueScorer
+from ..scorers.ensemble import EnsembleEncoder, EnsembleScorer
+from ..scorers.grid import GridScorer
 from ..scorers.hierarchical import HierarchicalScorer
 from ..scorers.joint import JointScorer
 from ..scorers.pairs import PairScorer
@@ -20,7 +27,8 @@ from .shim import wrap
 def network(encoder: Encoder, scorer: Scorer, objectives: dict[str, Objective]) -> Model:  # type: ignore[type-arg]
     if not objectives:
         raise ValueError("A network needs at least one block under `objectives`.")
-    return wrap(Network(encoder=encoder, scorer=scorer), objectives)
+    scheme = next((o.scheme for o in objectives.values() if isinstance(o, DependencyLabels)), None)
+    return wrap(Network(encoder=encoder, scorer=scorer, scheme=scheme), objectives)
 
 
 @registry.architectures("spacy_coherence.WordEmbed.v1")
@@ -33,17 +41,47 @@ def piece_embed(width: int = 128, max_words: int = 30000) -> Embed:
     return PieceEmbed(width=width, max_words=max_words)
 
 
+@registry.architectures("spacy_coherence.LabelledEmbed.v1")
+def labelled_embed(embed: Embed, label_width: int = 50) -> Embed:
+    return LabelledEmbed(embed=embed, label_width=label_width)
+
+
 @registry.architectures("spacy_coherence.MeanEncoder.v1")
 def mean_encoder(embed: Embed) -> Encoder:
-    return MeanEncoder(embed=embed)
+    return MeanEncoder(embed)
 
 
 @registry.architectures("spacy_coherence.LSTMEncoder.v1")
 def lstm_encoder(
-    embed: Embed, hidden_width: int = 100, dropout: float = 0.5, summary_width: int | None = None
+    embed: Embed,
+    hidden_width: int = 100,
+    dropout: float = 0.5,
+    summary_width: int | None = None,
+    attention: bool = True,
 ) -> Encoder:
     return LSTMEncoder(
-        embed=embed, hidden_width=hidden_width, dropout=dropout, summary_width=summary_width
+        embed=embed,
+        hidden_width=hidden_width,
+        dropout=dropout,
+        summary_width=summary_width,
+        attention=attention,
+    )
+
+
+@registry.architectures("spacy_coherence.EntityEncoder.v1")
+def entity_encoder(
+    kind: str = "plain",
+    width: int = 100,
+    roles: str | dict[str, str] = "spacy",
+    max_symbols: int = 10000,
+    published_order: bool = False,
+) -> Encoder:
+    return EntityEncoder(
+        kind=kind,
+        width=width,
+        roles=Roles.from_setting(roles),
+        max_symbols=max_symbols,
+        published_order=published_order,
     )
 
 
@@ -68,10 +106,38 @@ def pair_scorer(
 
 @registry.architectures("spacy_coherence.HierarchicalScorer.v1")
 def hierarchical_scorer(
-    hidden_width: int = 100, paragraph_width: int | None = None, dropout: float = 0.5
+    hidden_width: int = 100,
+    paragraph_width: int | None = None,
+    dropout: float = 0.5,
+    attention: bool = True,
 ) -> Scorer:
     return HierarchicalScorer(
-        hidden_width=hidden_width, paragraph_width=paragraph_width, dropout=dropout
+        hidden_width=hidden_width,
+        paragraph_width=paragraph_width,
+        dropout=dropout,
+        attention=attention,
+    )
+
+
+@registry.architectures("spacy_coherence.CliqueScorer.v1")
+def clique_scorer(window: int = 3, hidden_width: int = 100, dropout: float = 0.5) -> Scorer:
+    return CliqueScorer(window=window, hidden_width=hidden_width, dropout=dropout)
+
+
+@registry.architectures("spacy_coherence.GridScorer.v1")
+def grid_scorer(
+    filters: int = 150,
+    filter_width: int = 6,
+    pool_width: int = 6,
+    dropout: float = 0.5,
+    max_cells: int = 14000,
+) -> Scorer:
+    return GridScorer(
+        filters=filters,
+        filter_width=filter_width,
+        pool_width=pool_width,
+        dropout=dropout,
+        max_cells=max_cells,
     )
 
 
@@ -80,3 +146,13 @@ def joint_scorer(
     pairs: PairScorer, hidden_width: int = 48, window: int = 4, reach: int = 2
 ) -> Scorer:
     return JointScorer(pairs=pairs, hidden_width=hidden_width, window=window, reach=reach)
+
+
+@registry.architectures("spacy_coherence.EnsembleEncoder.v1")
+def ensemble_encoder(members: dict[str, Encoder]) -> Encoder:
+    return EnsembleEncoder([members[name] for name in sorted(members)])
+
+
+@registry.architectures("spacy_coherence.EnsembleScorer.v1")
+def ensemble_scorer(members: dict[str, Scorer]) -> Scorer:
+    return EnsembleScorer([members[name] for name in sorted(members)])

@@ -23,7 +23,7 @@ from ..tasks.evaluation import evaluate
 from .bundle import Bundle, load_bundle, read_bundle
 from .doubts import OTHER_LANGUAGE, find_doubts
 from .extensions import Annotation, annotate, register_extensions
-from .learning import accumulate_gradients, check_corpora, initialize_network
+from .learning import accumulate_gradients, check_corpora, initialize_network, parsing_command
 from .locate import locate_bundle
 from .prediction import predict
 from .reading import Reading, read_doc
@@ -79,6 +79,11 @@ class Coherence(TrainablePipe):
             raise ValueError(f"The component '{self.name}' has no weights. Train or load it first.")
         return self._loaded
 
+    @property
+    def _needs(self) -> frozenset[str]:
+        network = self._bundle.network if self._source else self.model.attrs["network"]
+        return network.encoder.needs
+
     def _adopt(self, bundle: Bundle) -> None:
         with torch.inference_mode(False):
             bundle.network.to(self._device).eval()
@@ -90,7 +95,13 @@ class Coherence(TrainablePipe):
             torch.set_num_threads(1)
         bundle = self._bundle
         docs = list(docs)
-        readings = [read_doc(doc, given=self._given) for doc in docs]
+        readings = [read_doc(doc, given=self._given, needs=self._needs) for doc in docs]
+        if missing := next((reading.missing for reading in readings if reading.missing), None):
+            raise ValueError(
+                f"This model reads a parse, and a Doc lacks {', '.join(missing)}. Add the "
+                "component to a trained pipeline such as en_core_web_sm, after its other "
+                "components, or give a command --parser en_core_web_sm."
+            )
         predictions = predict(bundle, [reading.document for reading in readings])
         return [
             Annotation(r.offsets, p.score, p.pairs, p.classes, self._doubt(r, doc.lang_, bundle))
@@ -114,8 +125,15 @@ class Coherence(TrainablePipe):
         for doc, annotation in zip(docs, scores, strict=True):
             annotate(doc, self.attribute, annotation)
 
-    def _read_reference(self, doc: Doc) -> Document:
-        return read_doc(doc, given=self._given, gold=True).document
+    def _read_reference(self, doc: Doc, corpus_path: str | None = None) -> Document:
+        reading = read_doc(doc, given=self._given, gold=True, needs=self._needs)
+        if reading.missing:
+            raise ValueError(
+                f"This model reads a parse, and a text of the corpus lacks "
+                f"{', '.join(reading.missing)}. Add it with:\n"
+                + parsing_command(corpus_path, self._needs)
+            )
+        return reading.document
 
     def initialize(
         self,
@@ -135,12 +153,13 @@ class Coherence(TrainablePipe):
         nlp.config["training"]["optimizer"] = config["training"]["optimizer"]
         architecture = config["components"][self.name]["model"]
         bundle = Bundle(self.model, architecture, "custom", str(nlp.lang))
+        path = config["paths"].get("train")
         initialize_network(
             bundle,
             lambda: (example.reference for example in get_examples()),
-            self._read_reference,
+            lambda doc: self._read_reference(doc, path),
             embeddings,
-            config["paths"].get("train"),
+            path,
         )
         self._adopt(bundle)
 

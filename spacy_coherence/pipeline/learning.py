@@ -1,6 +1,6 @@
 """Setting a network up for a corpus, and its one training step."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import count, islice
 from random import Random
 from shlex import quote
@@ -28,6 +28,14 @@ def check_corpora(corpora: Mapping[str, Any]) -> None:
                 )
 
 
+def parsing_command(corpus_path: str | None, needs: Collection[str]) -> str:
+    entities = " --entities" if set(needs) - {"DEP"} else ""
+    return (
+        f"spacy-coherence prepare {quote(corpus_path or 'CORPUS')} --parser en_core_web_sm"
+        f"{entities} --output corpus/parsed"
+    )
+
+
 def initialize_network(
     bundle: Bundle,
     get_docs: Callable[[], Iterable[Doc]],
@@ -44,14 +52,16 @@ def initialize_network(
         )
     labels: list[str] = []
     classes: list[str] = []
-    if any(objective.needs_labels for objective in bundle.objectives.values()):
-        labels = sorted({label for d in documents for s in d.sentences for label in s.labels})
-        if not labels:
+    if scheme := bundle.network.scheme:
+        found = {label for d in documents for s in d.sentences for label in s.labels}
+        if not found:
             raise ValueError(
                 "This config learns dependency labels, and the corpus has none. Add them with:\n"
-                f"spacy-coherence prepare {quote(corpus_path or 'CORPUS')} --parser en_core_web_sm "
-                "--output corpus/parsed"
+                + parsing_command(corpus_path, {"DEP"})
             )
+        if scheme.only_roles:
+            scheme.roles.check(found)
+        labels = sorted(set(map(scheme.target, found)))
     if any(objective.needs_ratings for objective in bundle.objectives.values()):
         classes = list(dict.fromkeys(label for doc in docs for label in doc.cats))
         if len(classes) < 2:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import IO, Any
 
+import srsly
 from spacy.language import Language
 from spacy.util import registry
 
@@ -11,11 +12,24 @@ Logger = tuple[Callable[[Info | None], None], Callable[[], None]]
 
 
 @registry.loggers("spacy_coherence.ConsoleLogger.v1")
-def console_logger() -> Callable[[Language, IO[str], IO[str]], Logger]:
+def console_logger(
+    output_file: str | None = None,
+) -> Callable[[Language, IO[str], IO[str]], Logger]:
+    """`output_file` also gets each evaluation, as a line of JSON."""
+
     def set_up(nlp: Language, stdout: IO[str], stderr: IO[str]) -> Logger:
         weights = nlp.config["training"]["score_weights"]
         table = _Table([name for name, weight in weights.items() if weight is not None], stdout)
-        return table.log, stdout.flush
+
+        def log(info: Info | None) -> None:
+            table.log(info)
+            if info and output_file:
+                row = {key: info[key] for key in ("epoch", "step", "seconds", "score")}
+                # A resumed run goes on with its file.
+                lines, append = [row | info["other_scores"]], info["step"] > 0
+                srsly.write_jsonl(output_file, lines, append=append, append_new_line=False)
+
+        return log, stdout.flush
 
     return set_up
 

@@ -5,12 +5,17 @@ from spacy.util import registry
 from ..objectives.base import Objective
 from ..objectives.labels import DependencyLabels, Ratings
 from ..objectives.pairs import PairMargin, RankedPairs
-from ..objectives.rows import DamagedRuns, Permutations
+from ..objectives.rows import Cliques, DamagedRuns, Permutations
+from ..roles import LabelScheme, Roles
 
 
 @registry.losses("spacy_coherence.DependencyLabels.v1")
-def dependency_labels(weight: float = 1.0) -> Objective:
-    return DependencyLabels(weight=weight)
+def dependency_labels(
+    weight: float = 1.0, roles: str | dict[str, str] = "spacy", only_roles: bool = False
+) -> Objective:
+    return DependencyLabels(
+        weight=weight, scheme=LabelScheme(Roles.from_setting(roles), only_roles)
+    )
 
 
 @registry.losses("spacy_coherence.Ratings.v1")
@@ -19,8 +24,13 @@ def ratings(weight: float = 1.0) -> Objective:
 
 
 @registry.losses("spacy_coherence.Permutations.v1")
-def permutations(weight: float = 1.0, count: int = 20) -> Objective:
-    return Permutations(weight=weight, count=count)
+def permutations(weight: float = 1.0, count: int = 20, margin: float | None = None) -> Objective:
+    return Permutations(weight=weight, count=count, margin=margin)
+
+
+@registry.losses("spacy_coherence.Cliques.v1")
+def cliques(weight: float = 1.0, window: int = 3, count: int = 20) -> Objective:
+    return Cliques(weight=weight, window=window, count=count)
 
 
 @registry.losses("spacy_coherence.PairMargin.v1")

@@ -1,6 +1,6 @@
 """From a Doc to the Document that a network reads. The Doc is never changed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -13,6 +13,7 @@ from ..orders import Indices
 from ..text.blocks import Block, Layout, read_layout
 from ..text.characters import HIDDEN, has_words, visible
 from ..text.sentences import boundaries_by_rule, cut_sentences
+from .mentions import GRID, NO_TEXT, find_mentions, read_grid
 
 _visible_word = lru_cache(maxsize=2**16)(visible)
 
@@ -22,10 +23,18 @@ class Reading:
     document: Document
     offsets: list[tuple[int, int]]  # each sentence's first and last token, in characters
     prose_share: float  # of the text's characters
+    missing: tuple[str, ...] = ()  # the annotations that were needed, and that the Doc lacks
 
 
-def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
-    """`given` takes the host's sentences one for one. `gold` adds labels and the rating."""
+def read_doc(doc: Doc, *, given: bool, gold: bool = False, needs: Collection[str] = ()) -> Reading:
+    """`given` takes the host's sentences one for one. `gold` adds labels and the rating.
+
+    `needs` are the annotations that the model reads: DEP for labels, and POS for mentions.
+    """
+    if gold and GRID in doc.user_data:
+        if "POS" not in needs:
+            raise ValueError(NO_TEXT)
+        return Reading(read_grid(doc.user_data[GRID]), [], 1.0)
     columns = doc.to_array(["IDX", "LENGTH", "SENT_START", "DEP"])
     starts, lengths, is_start = columns[:, :3].astype(np.int64).T
     ends = starts + lengths
@@ -47,9 +56,10 @@ def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
         _visible_word(masked[a:b]) for a, b in zip(starts.tolist(), ends.tolist(), strict=True)
     ]
     labels = []
-    if gold and doc.has_annotation("DEP", require_complete=True):
+    if (gold or "DEP" in needs) and doc.has_annotation("DEP", require_complete=True):
         names = {key: doc.vocab.strings[key] for key in set(columns[:, 3].tolist())}
         labels = [names[key] for key in columns[:, 3].tolist()]
+    mentions = find_mentions(doc, (t for _, t in found)) if "POS" in needs else [()] * len(found)
     sentences = tuple(
         Sentence(
             visible(masked[block.start : block.end]),
@@ -57,8 +67,9 @@ def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
             tuple(
                 label for label, word in zip(labels[tokens], words[tokens], strict=False) if word
             ),
+            own,
         )
-        for block, tokens in found
+        for (block, tokens), own in zip(found, mentions, strict=True)
     )
     document = Document(
         sentences,
@@ -69,7 +80,12 @@ def read_doc(doc: Doc, *, given: bool, gold: bool = False) -> Reading:
     )
     offsets = [(int(starts[t.start]), int(ends[t.stop - 1])) for _, t in found]
     prose, everything = sum(len(s.text) + 1 for s in sentences), len(visible(masked))
-    return Reading(document, offsets, prose / everything if has_words(masked) else 1.0)
+    missing = tuple(
+        name
+        for name in sorted(needs)
+        if len(document) >= 2 and not (labels if name == "DEP" else doc.has_annotation(name))
+    )
+    return Reading(document, offsets, prose / everything if has_words(masked) else 1.0, missing)
 
 
 def _text_of(doc: Doc) -> str:

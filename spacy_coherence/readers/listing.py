@@ -38,3 +38,9 @@ def list_files(
 def _is_content(path: Path, folder: Path) -> bool:
     parts = path.relative_to(folder).parts
     return not path.is_dir() and not any(part.startswith(_NOT_CONTENT) for part in parts)
+
+
+def refuse_input_as_output(output: Path, inputs: list[Path]) -> None:
+    streams = (Path("/dev/stdin") if path == STANDARD_INPUT else path for path in inputs)
+    if output.exists() and any(path.exists() and path.samefile(output) for path in streams):
+        raise ValueError(f"{output} is also an input. Name another output.")

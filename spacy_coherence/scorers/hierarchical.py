@@ -3,39 +3,38 @@
 from typing import Any
 
 import numpy as np
-import torch
 from torch import nn
 
 from ..nn.network import Encoded, Scorer, Scores
 from ..nn.ragged import take
-from ..nn.recurrent import AttentiveLevel
+from ..nn.recurrent import Level
 from ..orders import Orders, rows_of
+from .head import to_scores
 
 
 class HierarchicalScorer(Scorer):
-    """A BiLSTM and attention over sentences, optionally another over paragraphs, then a linear map.
+    """A level over sentences, optionally another over paragraphs, then a linear map."""
 
-    A model of rated text has a sigmoid for each class. Its score is the expected class, as a logit.
-    """
-
-    def __init__(self, *, hidden_width: int, paragraph_width: int | None, dropout: float) -> None:
+    def __init__(
+        self, *, hidden_width: int, paragraph_width: int | None, dropout: float, attention: bool
+    ) -> None:
         super().__init__()
         self.hidden_width, self.paragraph_width = hidden_width, paragraph_width
-        self.dropout = dropout
+        self.dropout, self.attention = dropout, attention
 
     def build(self, **facts: Any) -> None:
-        self.sentences = AttentiveLevel(
+        self.sentences = Level(
             input_width=facts["sentence_width"],
             hidden_width=self.hidden_width,
             dropout=self.dropout,
+            attention=self.attention,
         )
-        self.paragraphs = (
-            AttentiveLevel(input_width=2 * self.hidden_width, hidden_width=self.paragraph_width)
-            if self.paragraph_width
-            else None
-        )
-        width = 2 * (self.paragraph_width or self.hidden_width)
-        self.output = nn.Linear(width, facts["classes"] or 1)
+        self.paragraphs = None
+        if width := self.paragraph_width:
+            self.paragraphs = Level(
+                input_width=self.sentences.width, hidden_width=width, attention=self.attention
+            )
+        self.output = nn.Linear((self.paragraphs or self.sentences).width, facts["classes"] or 1)
 
     def forward(self, encoded: Encoded, orders: Orders) -> Scores:
         vectors = take(encoded.sentence_vectors, orders.indices)
@@ -45,9 +44,4 @@ class HierarchicalScorer(Scorer):
             starts = np.flatnonzero(orders.opens_paragraph)
             paragraphs = self.sentences(vectors, np.diff(starts, append=len(vectors)))
             documents = self.paragraphs(paragraphs, np.bincount(rows_of(orders.lengths)[starts]))
-        logits = self.output(documents)
-        if logits.shape[1] == 1:
-            return Scores(logits[:, 0])
-        shares = nn.functional.logsigmoid(logits).softmax(dim=1)
-        expected = shares @ torch.linspace(0, 1, logits.shape[1], device=logits.device)
-        return Scores(expected.logit(eps=1e-6), classes=logits.sigmoid())
+        return to_scores(self.output(documents))

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from ..nn.network import Encoded, Scorer, Scores
 from ..nn.ragged import row_mean, sum_by, take
-from ..nn.recurrent import AttentiveLevel
+from ..nn.recurrent import Level
 from ..orders import Indices, Orders, positions_of
 from .pairs import PairScorer
 
@@ -38,7 +38,7 @@ class JointScorer(Scorer):
         self.pairs.settle(**facts)
         self.sentence_map = nn.Linear(facts["sentence_width"], width)
         self.link_map = nn.Linear(self.pairs.output.in_features + 1, width)
-        self.sentences = AttentiveLevel(input_width=(1 + self.reach) * width, hidden_width=width)
+        self.sentences = Level(input_width=(1 + self.reach) * width, hidden_width=width)
         self.output = nn.Linear(2 * width, 1)
 
     def score_pairs(self, encoded: Encoded, first: Indices, second: Indices) -> Tensor:

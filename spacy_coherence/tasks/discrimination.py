@@ -1,31 +1,81 @@
 """Does a document outscore its damaged versions?"""
 
-from collections.abc import Sequence
-from random import Random
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+import numpy as np
 
 from ..damage import DAMAGES, permutations
-from ..document import Document, sentence_ranges
-from ..nn.network import Encoded, Network
-from ..orders import Orders
+from ..document import sentence_ranges
+from .base import Observation, Task, Trial, beats, to_beat
+from .statistics import Tally, pearson
 
 # Both papers compare a document with 20 distinct permutations.
 _PERMUTATIONS = 20
 _OTHER_VERSIONS = 5
 
 
-def discriminate(
-    network: Network, documents: Sequence[Document], encoded: Encoded, damage: str, rng: Random
-) -> list[bool]:
-    """Whether the original won each comparison. A tie is a loss."""
-    runs = sentence_ranges(documents)
-    versions: list[tuple[int, list[int] | None]] = []
-    for i, run in enumerate(runs):
-        if damage == "shuffle":
-            versions += [(i, order) for order in permutations(run, _PERMUTATIONS, rng)]
-        else:
-            spoil = DAMAGES[damage]
-            versions += [(i, spoil(run, run, runs[-1].stop, rng)) for _ in range(_OTHER_VERSIONS)]
-    owners = [i for i, order in versions if order]
-    rows = [*zip(documents, runs, strict=True), *((documents[i], o) for i, o in versions if o)]
-    scores = network.score(encoded, Orders.of_documents(rows)).rows
-    return (scores[owners] > scores[len(documents) :]).tolist()
+def kendall_tau(order: Sequence[int]) -> float:
+    """From 1 to -1 as the adjacent transpositions needed to sort it go from none to the most."""
+    places = np.asarray(order)
+    transpositions = sum(int((places[:i] > place).sum()) for i, place in enumerate(order))
+    return 1 - 4 * transpositions / (len(order) * (len(order) - 1))
+
+
+def _compare(trial: Trial, versions: list[list[list[int]]]) -> Iterator[Observation]:
+    documents = trial.documents
+    owned = zip(documents, sentence_ranges(documents), versions, strict=True)
+    scores = iter(trial.score((d, row) for d, run, own in owned for row in (run, *own)).tolist())
+    for own in versions:
+        yield {"original": next(scores), "versions": list(islice(scores, len(own)))}
+
+
+def _wins(observations: Sequence[Observation]) -> Tally:
+    return Tally.of_shares(
+        (beats(o["original"], o["versions"]).sum(), len(o["versions"])) for o in observations
+    )
+
+
+class Discrimination(Task):
+    """PRA and TPRA, and whether a permutation scores higher the nearer it is to the original."""
+
+    def observe(self, trial: Trial) -> Iterator[Observation]:
+        runs = sentence_ranges(trial.documents)
+        versions = [permutations(run, _PERMUTATIONS, trial.rng) for run in runs]
+        for observation, orders in zip(_compare(trial, versions), versions, strict=True):
+            yield observation | {"taus": list(map(kendall_tau, orders))}
+
+    def tally(self, observations: Sequence[Observation]) -> dict[str, Tally]:
+        pool = np.array([score for o in observations for score in o["versions"]])
+        beaten = np.sort(to_beat(pool)).searchsorted([o["original"] for o in observations])
+        # On one scale, so that two models can trade documents in the randomisation test.
+        is_constant = not len(pool) or pool.max() <= to_beat(pool.min())
+        mean, spread = (0, np.inf) if is_constant else (pool.mean(), pool.std())
+        moments = []
+        for observation in observations:
+            x = np.array(observation["taus"])
+            y = (np.array(observation["versions"]) - mean) / spread
+            moments.append([len(x), x.sum(), y.sum(), x @ x, y @ y, x @ y])
+        return {
+            "pra": _wins(observations),
+            "tpra": Tally.of_shares((count, len(pool)) for count in beaten),
+            "correlation": Tally(np.array(moments).reshape(-1, 6), pearson),
+        }
+
+
+class Damaged(Task):
+    """The share of wins against one kind of mild damage."""
+
+    def __init__(self, damage: str) -> None:
+        self.damage = damage
+
+    def observe(self, trial: Trial) -> Iterator[Observation]:
+        runs, spoil = sentence_ranges(trial.documents), DAMAGES[self.damage]
+        tries = (
+            [spoil(run, run, runs[-1].stop, trial.rng) for _ in range(_OTHER_VERSIONS)]
+            for run in runs
+        )
+        return _compare(trial, [[order for order in orders if order] for orders in tries])
+
+    def tally(self, observations: Sequence[Observation]) -> dict[str, Tally]:
+        return {self.damage: _wins(observations)}

@@ -1,34 +1,57 @@
-"""The figures that `spacy train` and `spacy evaluate` report."""
+"""Run tasks over documents. Both `spacy evaluate` and `spacy-coherence evaluate` come here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
-from statistics import fmean
 
 from ..document import Document, batch_documents
 from ..nn.network import Network
-from ..orders import Orders
-from .discrimination import discriminate
+from .base import Observation, Task, Trial
+from .classification import Classes, Labels
+from .discrimination import Damaged, Discrimination
+from .insertion import Insertion
+from .saliency import Saliency
+from .statistics import Tally
 
-_DAMAGES = {"pra": "shuffle", "swap": "swap", "intruder": "intruder", "repeat": "repeat"}
-METRICS = (*_DAMAGES, "dep_acc", "class_acc")
+TASKS: dict[str, Task] = {
+    "discrimination": Discrimination(),
+    "insertion": Insertion(),
+    "swap": Damaged("swap"),
+    "intruder": Damaged("intruder"),
+    "repeat": Damaged("repeat"),
+    "classes": Classes(),
+    "labels": Labels(),
+    "saliency": Saliency(),
+}
+QUICK_TASKS = tuple(name for name in TASKS if name not in ("insertion", "saliency"))
+_BATCH_CHARACTERS = 30_000
+
+Observations = dict[str, Observation]  # of one document, by task
+
+
+def observe(
+    network: Network, documents: Iterable[Document], tasks: Sequence[str]
+) -> Iterator[Observations]:
+    """For each document, which must have two sentences or more."""
+    rngs = {name: Random(name) for name in tasks}
+    for batch in batch_documents(documents, _BATCH_CHARACTERS):
+        encoded = network.encode(batch)
+        columns = {
+            n: list(TASKS[n].observe(Trial(network, batch, encoded, rngs[n]))) for n in tasks
+        }
+        yield from ({name: columns[name][i] for name in tasks} for i in range(len(batch)))
+
+
+def tally(observed: Sequence[Observations], tasks: Iterable[str]) -> dict[str, Tally]:
+    """By the name of each figure."""
+    return {
+        figure: counts
+        for name in tasks
+        for figure, counts in TASKS[name].tally([o[name] for o in observed if name in o]).items()
+    }
 
 
 def evaluate(network: Network, documents: Iterable[Document]) -> dict[str, float | None]:
-    """Each of `METRICS`, or None where the model or the documents do not allow it."""
-    rng = Random(0)
-    outcomes: dict[str, list[bool]] = {metric: [] for metric in METRICS}
-    for batch in batch_documents((d for d in documents if len(d) >= 2), characters=30_000):
-        encoded = network.encode(batch)
-        for metric, damage in _DAMAGES.items():
-            outcomes[metric] += discriminate(network, batch, encoded, damage, rng)
-        if network.labels:
-            logits, targets = network.predict_labels(encoded)
-            outcomes["dep_acc"] += (logits.argmax(dim=1) == targets).tolist()
-        if network.classes:
-            classes = network.score(encoded, Orders.as_written(batch)).classes
-            assert classes is not None
-            guesses = zip(batch, classes.argmax(dim=1).tolist(), strict=True)
-            outcomes["class_acc"] += [
-                network.classes[i] == d.rating for d, i in guesses if d.rating
-            ]
-    return {metric: fmean(values) if values else None for metric, values in outcomes.items()}
+    """The quick tasks' figures, with None where the model or the documents allow none."""
+    tasks = [name for name in QUICK_TASKS if not TASKS[name].refusal(network)]
+    observed = list(observe(network, (d for d in documents if len(d) >= 2), tasks))
+    return {figure: counts.value for figure, counts in tally(observed, QUICK_TASKS).items()}

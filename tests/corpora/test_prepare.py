@@ -96,7 +96,7 @@ def test_a_corpus_format_gives_only_its_prose(format, content, tmp_path):
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
-        (TEXTS[:2], [], "at least three"),
+        (TEXTS[:2], [], "Too little text"),
         ([*TEXTS, None], ["--strict"], "texts.jsonl:31"),
         (TEXTS, ["--gold"], "no gold dependency labels"),
         (TEXTS, ["--parser", "en_core_web_xl"], "spacy download"),

@@ -6,6 +6,7 @@ import pytest
 import spacy
 import torch
 from pytest import approx
+from spacy.cli.debug_config import debug_config
 from spacy.cli.train import train
 from spacy.training import Corpus, Example
 from spacy.training.initialize import init_nlp
@@ -29,10 +30,9 @@ from spacy_coherence.pipeline.optimizers import rmsprop
 
 
 @pytest.mark.parametrize("name", CONFIGS)
-def test_a_config_is_valid_for_plain_spacy(name, overrides):
-    config = ROOT / "configs" / f"{name}.cfg"
-    result = run("-m", "spacy", "debug", "config", config, *as_flags(overrides))
-    assert "Config is valid" in result.stdout
+def test_a_config_is_valid_for_plain_spacy(name, overrides, capsys):
+    debug_config(ROOT / "configs" / f"{name}.cfg", overrides=overrides)
+    assert "Config is valid" in capsys.readouterr().out
 
 
 def test_plain_spacy_trains_on_a_pipelines_vectors_and_evaluates(overrides, corpus, tmp_path):
@@ -47,18 +47,21 @@ def test_plain_spacy_trains_on_a_pipelines_vectors_and_evaluates(overrides, corp
 
 
 @pytest.mark.parametrize("name", CONFIGS)
-def test_a_config_overfits_saves_and_reloads(name, overrides, corpus, tmp_path):
-    nlp = initialized(name, overrides)
-    examples = list(Corpus(corpus / "train", limit=3)(nlp))
-    before, optimizer = nlp.evaluate(examples), Adam(0.004)
+def test_a_config_overfits_saves_and_reloads(name, overrides_for, tmp_path):
+    nlp = initialized(name, overrides_for(name))
+    pipe = nlp.get_pipe("coherence")
+    examples = list(Corpus(overrides_for(name)["paths.train"], limit=3)(nlp))
+    before, optimizer = pipe.score(examples), Adam(0.004)
     for _ in range(100):
-        nlp.update(examples, sgd=optimizer)
-    after = nlp.evaluate(examples)
-    assert after["coherence_pra"] > 0.95 > before["coherence_pra"]
+        pipe.update(examples, sgd=optimizer)
+    after = pipe.score(examples)
+    figure = "coherence_class_acc" if name.endswith("_rated") else "coherence_pra"
+    assert after[figure] > (0.8 if name.startswith("grid") else 0.95) > before[figure]
     if network_of(nlp).labels:
         assert after["coherence_dep_acc"] > 0.5 > before["coherence_dep_acc"]
     nlp.to_disk(tmp_path)
-    for loaded in (spacy.load(tmp_path), with_coherence(model=str(tmp_path))):
+    host = "en_core_web_sm" if "parser" in nlp.pipe_names else "blank"
+    for loaded in (spacy.load(tmp_path), with_coherence(host, model=str(tmp_path))):
         assert loaded(T)._.coherence == nlp(T)._.coherence
 
 
@@ -76,7 +79,7 @@ def test_the_shipped_model_can_be_tuned_after_scoring(corpus):
     assert pipe._bundle.calibration is None
 
 
-@pytest.mark.parametrize("name", CONFIGS)
+@pytest.mark.parametrize("name", ["en_sm", "lcd", "mtl"])
 def test_a_trained_pipeline_trains_on_from_python(name, trained, corpus):
     nlp = spacy.load(trained(name))
     losses = nlp.update(list(Corpus(corpus / "dev")(nlp)), sgd=nlp.resume_training())
@@ -94,9 +97,7 @@ def test_averages_are_lent_and_taken_back(overrides, corpus):
 
 
 def test_ratings_fill_the_classes(overrides):
-    config = read_config("mtl", overrides)
-    objective = {"@losses": "spacy_coherence.Ratings.v1"}
-    config["components"]["coherence"]["model"]["objectives"] = {"ratings": objective}
+    config = read_config("stl_rated", overrides)
     with pytest.raises(ValueError, match=r"doc\.cats"):
         init_nlp(config)
     nlp = spacy.util.load_model_from_config(config, auto_fill=True)
@@ -115,19 +116,45 @@ def test_ratings_fill_the_classes(overrides):
     assert nlp.evaluate(examples)["coherence_class_acc"] == 1
 
 
-def test_a_corpus_without_labels_is_refused_with_a_command_that_works(
-    cli, overrides, tmp_path, monkeypatch
+@pytest.mark.parametrize("name", ["mtl", "concat_grs", "grid_extended"])
+def test_a_corpus_without_a_parse_is_refused_with_a_command_that_works(
+    name, cli, overrides, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     assert cli("prepare", SAMPLE, "-o", "plain text")[0] == 0
     unlabelled = overrides | {"paths.train": "plain text/train"}
     assert network_of(initialized("lcd", unlabelled)).labels == []
-    with pytest.raises(ValueError, match="dependency labels") as refusal:
-        initialized("mtl", unlabelled)
+    with pytest.raises(ValueError, match=r"dependency labels|reads a parse") as refusal:
+        initialized(name, unlabelled)
     _, *command = shlex.split(str(refusal.value).splitlines()[-1])
     assert cli(*command)[0] == 0
     mended = overrides | {"paths.train": f"{command[-1]}/train"}
-    assert "nsubj" in network_of(initialized("mtl", mended)).labels
+    assert initialized(name, mended)(T)._.coherence > 0
+
+
+@pytest.mark.parametrize("name", ["concat_grs", "grid", "grid_extended", "grid_lexical"])
+def test_a_model_that_reads_a_parse_refuses_a_doc_without_one(name, trained, cli, tmp_path):
+    with pytest.raises(ValueError, match="reads a parse"):
+        with_coherence(model=str(trained(name)))(T)
+    (tmp_path / "a.txt").write_text(T)
+    command = "score", tmp_path / "a.txt", "--model", trained(name)
+    assert "--parser" in cli(*command)[2]
+    row = json.loads(cli(*command, "--parser", "en_core_web_sm")[1])
+    assert row["coherence"] == approx(spacy.load(trained(name))(T)._.coherence)
+
+
+def test_roles_are_the_only_labels_of_sox_and_must_fit_the_corpus(overrides):
+    assert network_of(initialized("mtl_sox", overrides)).labels == ["O", "S", "X"]
+    other_scheme = {"components.coherence.model.objectives.labels.roles": {"obj": "O"}}
+    with pytest.raises(ValueError, match="no subject or no object"):
+        initialized("mtl_sox", overrides | other_scheme)
+
+
+def test_concatenated_labels_are_read(trained):
+    nlp = spacy.load(trained("concat_grs"))
+    doc = nlp(T)
+    before, doc[0].dep_ = doc._.coherence, "dobj"
+    assert nlp.get_pipe("coherence")(doc)._.coherence != before
 
 
 @pytest.mark.parametrize(
@@ -137,7 +164,7 @@ def test_a_corpus_without_labels_is_refused_with_a_command_that_works(
         ("corpora.dev.gold_preproc", True, "gold_preproc"),
         ("paths.vectors", "en_core_web_sm", "no table of word vectors"),
         ("paths.vectors", "missing.txt", "neither a file"),
-        ("components.coherence.model.encoder.embed.width", 64, "50 wide"),
+        ("components.coherence.model.encoder.embed.width", 301, "300 wide"),
         ("training.score_weights.coherence_par", 1.0, "coherence_par"),
     ],
 )

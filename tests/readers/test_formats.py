@@ -23,7 +23,8 @@ FIRST = 'Zoë’s niece, Mara, found a leak; it was under the "new" sink. She ra
 SECOND = " ".join(SENTENCES[2:])
 TEXT = f"{FIRST}\n\n{SECOND}"
 PAGE = f"""<!doctype html><title>Leak.</title><style>p {{}}</style><nav>Home. About.</nav>
-<main><h1>A leak. A fix.</h1><p>{FIRST.replace("found", "<b>fo</b>und" + chr(10))}<sup><a href="#n">1</a></sup>
+<main><h1>A leak. A fix.</h1>
+<p>{FIRST.replace("found", "<b>fo</b>und" + chr(10))}<sup><a href="#n">1</a></sup>
 <pre>x = 1. y = 2.</pre><table><tr><td>A pipe.<td>Ten.</table><script>go(). stop().</script>
 <ul><li><p>{SENTENCES[2][:-1]}</p><li>{SENTENCES[3][:-1]}</ul></main><p>A comment. Another.</p>"""
 

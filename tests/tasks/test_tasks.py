@@ -1,42 +1,138 @@
-import pytest
-import torch
-from support import TEXTS, initialized, make_document, network_of
+"""Each figure against a case worked out on paper, or against SciPy."""
 
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+import spacy
+import torch
+from pytest import approx
+from scipy import stats
+from support import TEXTS, T, initialized, make_document, network_of, read_documents
+
+from spacy_coherence.document import Document, Sentence
 from spacy_coherence.nn.network import Scorer, Scores
 from spacy_coherence.nn.ragged import row_mean
-from spacy_coherence.tasks.calibration import fit_scale
-from spacy_coherence.tasks.evaluation import evaluate
+from spacy_coherence.orders import Orders
+from spacy_coherence.tasks.classification import confusion
+from spacy_coherence.tasks.discrimination import kendall_tau
+from spacy_coherence.tasks.evaluation import evaluate, observe, tally
+from spacy_coherence.tasks.saliency import word_saliency
 
 
-class Oracle(Scorer):
-    """Reads the order off the indices, times a factor."""
+class Links(Scorer):
+    """The mean of a function of each pair's indices."""
 
-    def __init__(self, factor):
+    def __init__(self, link):
         super().__init__()
-        self.factor = factor
+        self.link = link
 
     def forward(self, encoded, orders):
-        first, second = orders.adjacent()
-        links = self.factor * torch.as_tensor(second == first + 1).float()
+        links = torch.as_tensor(self.link(*orders.adjacent())).float()
         return Scores(row_mean(links, orders.lengths - 1))
 
 
-@pytest.mark.parametrize(("factor", "expected"), [(1, 1.0), (0, 0.0), (-1, 0.0)])
-def test_only_a_higher_score_wins(factor, expected, overrides):
+@pytest.fixture(scope="module")
+def linking(overrides):
     network = network_of(initialized("lcd", overrides))
-    network.scorer = Oracle(factor)
-    figures = evaluate(network, map(make_document, TEXTS))
-    assert [figures[name] for name in ("pra", "swap", "intruder", "repeat")] == [expected] * 4
-    assert figures["dep_acc"] is None
+
+    def with_links(link):
+        network.scorer = Links(link)
+        return network
+
+    return with_links
 
 
-def test_the_scale_of_two_normal_distributions_is_their_log_odds():
-    # For means 5 and 1 and a deviation of 2, the log odds are x - 3, whatever the counts.
-    noise = torch.randn(60_000, generator=torch.Generator().manual_seed(0))
-    scale = fit_scale(5 + 2 * noise[:20_000], 1 + 2 * noise[20_000:])
-    assert (scale.slope, scale.intercept) == pytest.approx((1, -3), rel=0.03)
+def figures(task, observations):
+    return {n: t.value for n, t in tally([{task: o} for o in observations], [task]).items()}
 
 
-def test_the_scale_of_a_separable_or_reversed_sample_is_finite_and_rising():
-    for true, false in ([2.0, 3.0], [0.0, 1.0]), ([0.0, 1.0], [2.0, 3.0]):
-        assert 0 < fit_scale(torch.tensor(true), torch.tensor(false)).slope < 10
+@pytest.mark.parametrize(("factor", "expected"), [(1, 1.0), (0, 0.0), (-1, 0.0)])
+def test_only_a_higher_score_wins(factor, expected, linking):
+    network, documents = linking(lambda a, b: factor * (b == a + 1)), map(make_document, TEXTS)
+    found = evaluate(network, documents)
+    assert [found[name] for name in ("pra", "tpra", "swap", "intruder", "repeat")] == [expected] * 5
+    assert found["dep_acc"] is found["class_acc"] is None
+    (observed,) = observe(network, [make_document(T)], ["insertion"])
+    assert observed["insertion"]["placed"] == [bool(expected)] * 4
+
+
+def test_a_document_meets_twenty_distinct_permutations_or_all_that_there_are(linking):
+    network = linking(lambda a, b: np.sin(a * 7.3 + b))
+    documents = [Document(make_document(TEXTS[0]).sentences[:count]) for count in (2, 3, 7)]
+    observed = observe(network, documents, ["discrimination"])
+    assert [len(set(o["discrimination"]["versions"])) for o in observed] == [1, 5, 20]
+
+
+def test_pra_tpra_and_the_correlation():
+    observations = [
+        {"original": 5, "versions": [1, 4, 5], "taus": [-1, 0.3, 0.5]},
+        {"original": 2, "versions": [3, 0], "taus": [0, 0.2]},
+    ]
+    correlation = stats.pearsonr([1, 4, 5, 3, 0], [-1, 0.3, 0.5, 0, 0.2]).statistic
+    expected = {"pra": 3 / 5, "tpra": (4 + 2) / 10, "correlation": correlation}
+    assert figures("discrimination", observations) == approx(expected)
+
+
+def test_rounding_makes_no_win_and_no_correlation():
+    observation = {"original": 1 + 1e-7, "versions": [1, 1 - 1e-7], "taus": [0, 1]}
+    assert figures("discrimination", [observation]) == {"pra": 0, "tpra": 0, "correlation": None}
+
+
+def test_the_distance_is_kendalls():
+    for seed in range(20):
+        order = Random(seed).sample(range(5, 14), 9)
+        assert kendall_tau(order) == approx(stats.kendalltau(order, range(9)).statistic)
+
+
+def test_insertion_is_a_mean_over_documents(linking):
+    # Only "0 then 1" counts. Sentence 2 scores as well in front, and 0 and 1 have one best place.
+    network = linking(lambda a, b: (a == 0) & (b == 1))
+    (observed,) = observe(network, [Document(make_document(T).sentences[:3])], ["insertion"])
+    assert observed["insertion"] == {"placed": [True, True, False]}
+    observations = [observed["insertion"], {"placed": [False] * 9}]
+    assert figures("insertion", observations) == approx({"insertion": 1 / 3})
+
+
+def test_accuracy_and_its_confusion_matrix():
+    pairs = [("low", "low"), ("low", "high"), ("high", "high"), ("low", "high"), (None, "low")]
+    observations = [{"rating": rating, "predicted": guess} for rating, guess in pairs]
+    assert figures("classes", observations) == {"class_acc": 0.5}
+    assert confusion(observations, ["low", "high"]) == {
+        "low": {"low": 1, "high": 2},
+        "high": {"low": 0, "high": 1},
+    }
+
+
+@pytest.mark.parametrize(("name", "always", "right"), [("mtl", "dobj", 1), ("mtl_sox", "O", 2)])
+def test_the_f1_of_roles(name, always, right, trained):
+    network = network_of(spacy.load(trained(name)))
+    network.label_head.bias.data[network.labels.index(always)] = 1000
+    sentence = Sentence("a b c", ("a", "b", "c"), ("nsubj", "ROOT", "dobj"))
+    passive = replace(sentence, labels=("nsubjpass", "auxpass", "ROOT"))
+    bare = replace(sentence, labels=())
+    found = evaluate(network, [Document((bare, sentence)), Document((passive, bare))])
+    # Six objects are predicted, and two of them are so: precision 1/3, recall 1.
+    assert (found["object_f"], found["subject_f"]) == (approx(0.5), 0)
+    assert found["dep_acc"] == approx(right / 6)
+
+
+@pytest.mark.parametrize("name", ["mtl", "lcd"])
+def test_saliency_is_the_norm_of_a_numerical_gradient(name, trained):
+    nlp = spacy.load(trained(name))
+    network, (document,) = network_of(nlp).double(), read_documents(nlp, [T])
+    table = network.encoder.embed.table.weight
+    was_trainable = table.requires_grad
+    with torch.no_grad():
+        norms = word_saliency(network, document)
+        row, slopes = table[network.encoder.embed.ids["the"]], []
+        last = Document((document.sentences[1], document.sentences[3]))  # with one "the"
+        start = network.score(network.encode([last]), Orders.as_written([last])).rows
+        for i in range(len(row)):
+            row[i] += 1e-7
+            slopes.append((network([last]).rows - start) / 1e-7)
+            row[i] -= 1e-7
+        assert word_saliency(network, last)[1][0] == approx(torch.cat(slopes).norm(), rel=1e-2)
+    assert list(map(len, norms)) == [len(sentence.words) for sentence in document.sentences]
+    assert table.requires_grad == was_trainable

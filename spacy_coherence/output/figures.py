@@ -1,0 +1,39 @@
+"""An evaluation's summary as tables for a terminal."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .rows import printable
+
+_LETTERS = "AB"
+
+
+def spell_summary(summary: dict[str, Any]) -> str:
+    models = dict(zip(_LETTERS, summary["models"], strict=False))
+    lines = [f"{letter}: {printable(model['model'])}" for letter, model in models.items()]
+    lines += [f"{summary['documents']:,} documents. In brackets, 95% intervals.", ""]
+    differences = summary.get("differences")
+    rows = [["", *models, *(["A - B", "p", ""] if differences else [])]]
+    for name in dict.fromkeys(name for model in models.values() for name in model["figures"]):
+        row = [name, *(_spell_figure(model["figures"].get(name)) for model in models.values())]
+        if differences and (gap := differences.get(name)):
+            ahead = f"{'A' if gap['value'] > 0 else 'B'} is higher"
+            verdict = ahead if gap["significant"] else "no clear difference"
+            row += [f"{gap['value']:+.3f}", f"{gap['p']:.4f}", verdict]
+        rows.append(row)
+    lines += _align(rows) if len(rows) > 1 else []
+    for letter, model in models.items():
+        if matrix := model.get("confusion"):
+            rows = [[true, *map(str, counts.values())] for true, counts in matrix.items()]
+            lines += ["", *_align([[f"rated \\ {letter} says", *matrix], *rows])]
+    return "\n".join(lines)
+
+
+def _spell_figure(figure: dict[str, float] | None) -> str:
+    return "{value:.3f} ({low:.3f} to {high:.3f})".format(**figure) if figure else "-"
+
+
+def _align(rows: Sequence[Sequence[str]]) -> list[str]:
+    rows = [list(map(printable, row)) for row in rows]
+    widths = [max(len(row[i]) for row in rows if i < len(row)) for i in range(len(rows[0]))]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
