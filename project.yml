@@ -23,6 +23,9 @@ vars:
   # First embeddings: `pretrained` for en_sm, `vectors` for mtl and lcd. Each may be a local path.
   pretrained: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   vectors: en_core_web_md
+  # The licensed corpora of the workflow `farag`: folders of wsj_NNNN.mrg, and of GCDC's CSV files.
+  wsj: data/wsj
+  gcdc: data/gcdc
 
 directories: [data, corpus, training, metrics, packages]
 
@@ -30,6 +33,10 @@ workflows:
   all: [fetch, prepare, train, calibrate, evaluate, package]
   demo: [all-on-sample]
   en_sm: [all-at-full-size, ship]
+  results: [fetch-benchmarks, prepare-studies, studies, report]
+  farag: [fetch-benchmarks, prepare-wsj, table-4, prepare-gcdc, table-5]
+  farag-wsj: [fetch-benchmarks, prepare-wsj, table-4]
+  farag-gcdc: [prepare-gcdc, table-5]
 
 commands:
   - name: fetch
@@ -121,3 +128,107 @@ commands:
         python -c "import shutil, sys; shutil.copytree(*sys.argv[1:], dirs_exist_ok=True)"
         training/en_sm/model-final/coherence spacy_coherence/weights/en_sm
     deps: [training/en_sm/model-final/coherence]
+
+  - name: fetch-benchmarks
+    help: Fetch the published entity grids with their split, the WSJ sample and ELLIPSE
+    script:
+      - >-
+        python -m spacy_coherence fetch assets/benchmarks.yml
+        --base "${vars.mirror}" --output data/benchmarks
+    deps: [assets/benchmarks.yml, assets/checksums]
+    outputs: [data/benchmarks]
+
+  - name: prepare-studies
+    help: Prepare the corpora of docs/results.md
+    script:
+      - >-
+        python -m spacy_coherence fetch assets/wikipedia.yml
+        --base "${vars.mirror}" --output data/wikipedia
+      - >-
+        python -m spacy_coherence prepare data/wikipedia --manifest assets/wikipedia.yml
+        --max-words 2000000 --max-sentences 12 --whole-paragraphs --held-out 0.07 --entities
+        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/wikipedia
+      - >-
+        python -m spacy_coherence prepare data/benchmarks
+        --benchmark wsj-sample --entities
+        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/wsj-sample
+      - >-
+        python -m spacy_coherence prepare data/benchmarks
+        --benchmark ellipse
+        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/ellipse
+      - python -m spacy_coherence prepare data/benchmarks --benchmark wsj-grids -o corpus/wsj-grids
+    deps: [assets/wikipedia.yml, data/benchmarks]
+    outputs: [corpus/wikipedia, corpus/wsj-sample, corpus/ellipse, corpus/wsj-grids]
+
+  # A study skips its finished runs, and resumes an interrupted one.
+  - name: studies
+    help: Train and evaluate every model of docs/results.md
+    script:
+      - >-
+        python -m experiments run wsj-grids --results experiments/results --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+      - >-
+        python -m experiments run wikipedia --results experiments/results --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+      - >-
+        python -m experiments run ellipse --results experiments/results --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+    no_skip: true
+
+  - name: report
+    help: Write the tables and plots of docs/results.md
+    script:
+      - python -m experiments report experiments/results --page docs/results.md --figures docs/figures
+    no_skip: true
+
+  - name: prepare-wsj
+    help: Split and parse the Wall Street Journal of the Penn Treebank
+    script:
+      - >-
+        python -m spacy_coherence prepare "${vars.wsj}" data/benchmarks
+        --benchmark wsj --entities
+        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/wsj
+    deps: ["${vars.wsj}"]
+    outputs: [corpus/wsj]
+
+  - name: table-4
+    help: Farag & Yannakoudakis's Table 4 and figures at full size, in metrics/tables.md
+    script:
+      - >-
+        python -m experiments run wsj --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+      - python -m experiments report metrics
+    no_skip: true
+
+  - name: prepare-gcdc
+    help: Split and parse GCDC's three domains
+    script:
+      - >-
+        python -m spacy_coherence prepare "${vars.gcdc}/Yahoo_train.csv"
+        "${vars.gcdc}/Yahoo_test.csv" --benchmark gcdc
+        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/yahoo
+      - >-
+        python -m spacy_coherence prepare "${vars.gcdc}/Clinton_train.csv"
+        "${vars.gcdc}/Clinton_test.csv" --benchmark gcdc
+        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/clinton
+      - >-
+        python -m spacy_coherence prepare "${vars.gcdc}/Enron_train.csv"
+        "${vars.gcdc}/Enron_test.csv" --benchmark gcdc
+        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/enron
+    deps: ["${vars.gcdc}"]
+    outputs: [corpus/yahoo, corpus/clinton, corpus/enron]
+
+  - name: table-5
+    help: Their Table 5 at full size, in metrics/tables.md
+    script:
+      - >-
+        python -m experiments run yahoo --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+      - >-
+        python -m experiments run clinton --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+      - >-
+        python -m experiments run enron --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+      - python -m experiments report metrics
+    no_skip: true

@@ -31,20 +31,18 @@ def run(
     gpu_id: int = -1,
 ) -> None:
     """Train, evaluate and compare a study's models. Other options override every config."""
-    if study not in STUDIES or set(only or ()) - {v.name for v in STUDIES[study].variants}:
-        raise typer.BadParameter("No such study or variant: see experiments/studies.py.")
-    plan = scaled(STUDIES[study], parse_config_overrides(context.args), seeds)
+    if study not in STUDIES:
+        raise ValueError(f"Expected a study among {', '.join(STUDIES)}, got '{study}'.")
+    plan = scaled(STUDIES[study], parse_config_overrides(context.args), seeds, only or ())
     runner = Runner(study, plan, corpora, training, results, gpu_id)
-    variants = [variant for variant in plan.variants if not only or variant.name in only]
     with ThreadPoolExecutor(jobs) as pool:
-        runs = [(variant, seed) for variant in variants for seed in range(variant.seeds)]
+        runs = [(variant, seed) for variant in plan.variants for seed in range(variant.seeds)]
         list(pool.map(lambda run: runner.train(*run), runs))
-        list(pool.map(runner.join, (variant for variant in variants if variant.seeds > 1)))
-    if not only:
-        if plan.has_figures:
-            runner.save(
-                "saliency", {name: runner.attribute(f"{name}-0") for name in ("stl", "mtl")}
-            )
+        list(pool.map(runner.join, (variant for variant in plan.variants if variant.seeds > 1)))
+    names = {variant.name for variant in plan.variants}
+    if plan.has_figures and {"stl", "mtl"} <= names:
+        runner.save("saliency", {name: runner.attribute(f"{name}-0") for name in ("stl", "mtl")})
+    if plan.reference in names:
         runner.save("differences", compare(runner))
 
 
@@ -65,7 +63,7 @@ def report(
     (page or results / "tables.md").write_text(text, encoding="utf-8")
     figures.mkdir(parents=True, exist_ok=True)
     for name, found in studies.items():
-        if STUDIES[name].has_figures:
+        if "saliency" in found.files:
             plot_roles(found, figures / f"{name}-roles.png")
             plot_saliency(found, figures / f"{name}-saliency.png")
 
@@ -73,5 +71,5 @@ def report(
 if __name__ == "__main__":
     try:
         app()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         sys.exit(f"Error: {error}")

@@ -18,7 +18,7 @@ def plot_roles(results: Results, path: Path) -> None:
     """F1 on the dev split after each epoch, as a mean over seeds."""
     figure = Figure(figsize=(6.4, 3.6), layout="constrained")
     axes = figure.subplots()
-    for variant, colour in _COLOURS.items():
+    for variant, colour in ((v, c) for v, c in _COLOURS.items() if v in results.variants):
         histories = [run["history"][1:] for run in results.seeds(variant)]
         for role, line in _LINES.items():
             scores = np.mean([[r[f"coherence_{role}_f"] for r in h] for h in histories], axis=0)

@@ -25,7 +25,7 @@ class Results:
 
     @property
     def variants(self) -> list[str]:
-        return [variant.name for variant in STUDIES[self.study].variants]
+        return [v.name for v in STUDIES[self.study].variants if v.run(0) in self.files]
 
     def figure(self, run: str, corpus: str, name: str) -> Result | None:
         found: Result | None = self.files[run]["tests"][corpus]["figures"].get(name)

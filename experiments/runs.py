@@ -50,7 +50,7 @@ class Runner:
         spelt = (part for key, value in flags.items() for part in (f"--{key}", _spell(value)))
         self._call(run, "fit", config, "--output", folder, "--gpu-id", self.gpu_id, *spelt)
         history = {row["step"]: row for row in srsly.read_jsonl(folder / "history.jsonl")}
-        kept = ("step", "seconds", "score", "coherence_subject_f", "coherence_object_f")
+        kept = ("step", "score", "coherence_subject_f", "coherence_object_f")
         facts = {
             "config": variant.config,
             "overrides": overrides,

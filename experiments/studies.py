@@ -1,5 +1,6 @@
 """Which models are trained on what, for how long, and what they are tested on."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -58,9 +59,9 @@ def _seeds(name: str) -> int:
 
 def _on_wikipedia(name: str) -> Variant:
     if name in _GRIDS:
-        return Variant(name, name, overrides={EPOCHS: 3})
+        return Variant(name, name, overrides={EPOCHS: 2})
     objective = "cliques" if name == "lc" else "document"
-    smaller = {EPOCHS: 6, BATCH: 8, f"{MODEL}.objectives.{objective}.count": 5}
+    smaller = {EPOCHS: 5, BATCH: 8, f"{MODEL}.objectives.{objective}.count": 5}
     return Variant(name, name, _seeds(name), smaller)
 
 
@@ -98,7 +99,7 @@ STUDIES = {
     "ellipse": Study(
         "ellipse",
         {"ellipse": ("classes",)},
-        [Variant(name, f"{name}_rated", _seeds(name), {EPOCHS: 10}) for name in _TEXT_MODELS],
+        [Variant(name, f"{name}_rated", _seeds(name), {EPOCHS: 6, BATCH: 16}) for name in _TEXT_MODELS],
         "mtl",
     ),
     "wsj": Study(
@@ -113,10 +114,13 @@ STUDIES = {
 }
 
 
-def scaled(study: Study, overrides: Overrides, seeds: int) -> Study:
-    """The study with the user's overrides, and at most `seeds` seeds."""
+def scaled(study: Study, overrides: Overrides, seeds: int, only: Collection[str]) -> Study:
+    """The study with the user's overrides, at most `seeds` seeds, and perhaps fewer variants."""
+    if unknown := set(only) - {variant.name for variant in study.variants}:
+        raise ValueError(f"No variant is called {unknown}: see experiments/studies.py.")
     variants = [
         replace(v, seeds=min(v.seeds, seeds), overrides=v.overrides | overrides)
         for v in study.variants
+        if not only or v.name in only
     ]
     return replace(study, variants=variants)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
 from .published import DOMAINS, GCDC, GRIDS, NAMES, WSJ
 from .results import Result, Results
@@ -111,13 +110,15 @@ def _rated(results: Results) -> Rows:
 
 
 def _confusion(results: Results) -> Rows:
-    stl, mtl = (
+    variants = [variant for variant in ("stl", "mtl") if variant in results.variants]
+    matrices = [
         results.files[results.final(variant)]["tests"][results.study]["confusion"]
-        for variant in ("stl", "mtl")
-    )
-    yield ["rated", *(f"{model} says {label}" for model in ("STL", "MTL") for label in stl)]
-    for label in stl:
-        yield [label, *map(str, [*stl[label].values(), *mtl[label].values()])]
+        for variant in variants
+    ]
+    labels = list(matrices[0])
+    yield ["rated", *(f"{NAMES[v]} says {label}" for v in variants for label in labels)]
+    for label in labels:
+        yield [label, *(str(count) for matrix in matrices for count in matrix[label].values())]
 
 
 def _seeds(results: Results) -> Rows:
@@ -134,14 +135,13 @@ def _seeds(results: Results) -> Rows:
 
 
 def _runs(studies: dict[str, Results]) -> Rows:
-    yield ["study", "variant", "epochs", "best epoch of each seed", "minutes a seed"]
+    yield ["study", "variant", "epochs", "steps", "best epoch of each seed"]
     for name, results in studies.items():
         for variant in results.variants:
             runs = results.seeds(variant)
             best = (_epoch(run, max(run["history"], key=lambda row: row["score"])) for run in runs)
-            minutes = fmean(run["history"][-1]["seconds"] for run in runs) / 60
-            epochs = _epoch(runs[0], runs[0]["history"][-1])
-            yield [name, variant, epochs, ", ".join(best), f"{minutes:.1f}"]
+            last = runs[0]["history"][-1]
+            yield [name, variant, _epoch(runs[0], last), f"{last['step']:,}", ", ".join(best)]
 
 
 def _epoch(run: Result, row: Result) -> str:

@@ -1,5 +1,7 @@
 """The blocks of a config's `model` section. Defaults are the papers'."""
 
+from typing import Any
+
 from spacy.util import registry
 from thinc.api import Model
 
@@ -149,10 +151,11 @@ def joint_scorer(
 
 
 @registry.architectures("spacy_coherence.EnsembleEncoder.v1")
-def ensemble_encoder(members: dict[str, Encoder]) -> Encoder:
+def ensemble_encoder(members: dict[str, Any]) -> Encoder:
+    """`members` are encoders, a type that the config's validation cannot check in a dict."""
     return EnsembleEncoder([members[name] for name in sorted(members)])
 
 
 @registry.architectures("spacy_coherence.EnsembleScorer.v1")
-def ensemble_scorer(members: dict[str, Scorer]) -> Scorer:
+def ensemble_scorer(members: dict[str, Any]) -> Scorer:
     return EnsembleScorer([members[name] for name in sorted(members)])

@@ -31,7 +31,7 @@ def join_bundles(bundles: Sequence[Bundle], name: str) -> Bundle:
         "objectives": objectives,
     }
     joined = Bundle(registry.resolve({"m": architecture})["m"], architecture, name, first.lang)
-    network = joined.network
+    network: Any = joined.network
     for bundle, encoder, scorer in zip(
         bundles, network.encoder.members, network.scorer.members, strict=True
     ):

@@ -49,8 +49,7 @@ class Task:
 
 def to_beat(scores: ArrayLike) -> Floats:
     """A tie is no win, nor is a lead that the rounding of float32 can make."""
-    scores = np.asarray(scores, dtype=np.float64)
-    return scores + _ROUNDING * np.maximum(abs(scores), 1)
+    return np.asarray(scores + _ROUNDING * np.maximum(np.abs(scores), 1))
 
 
 def beats(score: float, others: ArrayLike) -> Flags:

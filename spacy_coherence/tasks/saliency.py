@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
+from typing import Any
 
 import torch
 
@@ -33,7 +34,7 @@ def word_saliency(network: Network, document: Document) -> list[list[float]]:
         score = network.score(encoded, Orders.as_written([document])).rows[0]
         parts = encoded.members or (encoded,)
         gradients = torch.autograd.grad(score, [part.tokens.vectors for part in parts])
-    encoders = network.encoder.members if encoded.members else [network.encoder]
+    encoders: Any = network.encoder.members if encoded.members else [network.encoder]
     squares = [torch.zeros(len(sentence.words)) for sentence in document.sentences]
     for encoder, part, gradient in zip(encoders, parts, gradients, strict=True):
         rows = gradient.square().sum(dim=1).cpu().split(part.tokens.lengths.tolist())

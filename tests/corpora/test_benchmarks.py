@@ -115,7 +115,7 @@ def test_published_grids_train_a_grid_model_and_no_other(cli, tmp_path):
         (tmp_path / f"{stem}.Feats").write_text("PIPE 1 2 3 4 5 6 7 8 9\n")
     corpus = tmp_path / "out"
     assert cli("prepare", tmp_path, "--benchmark", "wsj-grids", "-o", corpus)[0] == 0
-    assert docs_of(corpus, "test")["wsj_0002"].user_data["grid"] == [
+    assert list(docs_of(corpus, "test")["wsj_0002"].user_data["grid"]) == [
         {"name": "PIPE", "roles": "SOX-", "features": ("1", "3")},
         {"name": "LEAK", "roles": "--SO", "features": ()},
     ]

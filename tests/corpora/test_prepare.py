@@ -6,7 +6,7 @@ from spacy.training import Corpus
 from support import SAMPLE, SENTENCES, TEXTS, T
 
 from spacy_coherence.corpora.formats import CORPUS_READERS
-from spacy_coherence.corpora.passages import clean_runs, split_text
+from spacy_coherence.corpora.passages import clean_runs, cut_at_paragraphs, split_text
 from spacy_coherence.pipeline.reading import read_doc
 from spacy_coherence.readers.read import read_records
 from spacy_coherence.readers.record import Options
@@ -42,6 +42,12 @@ def test_passages_keep_every_sentence_and_no_document_is_in_two_splits(cli, tmp_
     assert {len(list(doc.sents)) for doc in docs} == {3, 4}
     written = sorted(sentence.text for text in TEXTS for sentence in split_text(text))
     assert sorted(sentence.text for doc in docs for sentence in doc.sents) == written
+
+
+def test_passages_can_be_whole_paragraphs():
+    text = "\n\n".join(" ".join(SENTENCES[:count]) for count in (1, 2, 2, 4, 3))
+    sizes = {most: list(map(len, cut_at_paragraphs(split_text(text), most))) for most in (0, 3, 5)}
+    assert sizes == {0: [12], 3: [3, 2, 2, 2, 3], 5: [5, 4, 3]}
 
 
 def test_the_parser_labels_words_and_keeps_the_sentences(corpus):

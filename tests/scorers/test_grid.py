@@ -75,7 +75,7 @@ def test_the_short_cuts_equal_a_plain_convolution(max_cells):
     ids = {".": 0, "-": 1} | network.encoder.ids
     for document, score in zip(documents, network(documents).rows.tolist(), strict=True):
         cells = [ids[cell] for cell in spelt(network, document).split()]
-        pools = min(-(-len(cells) // 6), max_cells // 6)
+        pools = min(-(-len(cells) // 6) or 1, max_cells // 6)
         filtered = conv1d(table[cells + [0] * 11].T, kernel, scorer.convolution.bias).relu()
         pooled = max_pool1d(filtered, 6).T[:pools]
         assert score == approx((pooled * scorer.output.weight[:pools]).sum().item(), abs=1e-5)

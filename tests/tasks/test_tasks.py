@@ -14,7 +14,6 @@ from support import TEXTS, T, initialized, make_document, network_of, read_docum
 from spacy_coherence.document import Document, Sentence
 from spacy_coherence.nn.network import Scorer, Scores
 from spacy_coherence.nn.ragged import row_mean
-from spacy_coherence.orders import Orders
 from spacy_coherence.tasks.classification import confusion
 from spacy_coherence.tasks.discrimination import kendall_tau
 from spacy_coherence.tasks.evaluation import evaluate, observe, tally
@@ -128,11 +127,12 @@ def test_saliency_is_the_norm_of_a_numerical_gradient(name, trained):
         norms = word_saliency(network, document)
         row, slopes = table[network.encoder.embed.ids["the"]], []
         last = Document((document.sentences[1], document.sentences[3]))  # with one "the"
-        start = network.score(network.encode([last]), Orders.as_written([last])).rows
+        start = network([last]).rows
         for i in range(len(row)):
             row[i] += 1e-7
             slopes.append((network([last]).rows - start) / 1e-7)
             row[i] -= 1e-7
-        assert word_saliency(network, last)[1][0] == approx(torch.cat(slopes).norm(), rel=1e-2)
+        slope = torch.cat(slopes).norm().item()
+        assert word_saliency(network, last)[1][0] == approx(slope, rel=1e-2)
     assert list(map(len, norms)) == [len(sentence.words) for sentence in document.sentences]
     assert table.requires_grad == was_trainable
