@@ -22,7 +22,7 @@ _PASSED_OVER = "h1, h2, h3, h4, h5, h6, hr, pre"
 _BLOCKS = (
     "p, div, section, article, blockquote, ul, ol, dl, dt, dd, td, th, figure, address, center"
 )
-_PROSE_CELL_WORDS = 30  # a table with such a cell lays out a page, and holds no data
+_PROSE_CELL_WORDS = 30
 _XML_COST = 10  # parsed, it takes many times its size in memory
 # Private-use characters stand for the breaks, while the source's own white space is collapsed.
 _BREAK, _LINE, _ITEM = "\U000f0001", "\U000f0002", "\U000f0003"
@@ -76,7 +76,7 @@ def _to_markdown(html: str, options: Options) -> str:
     main = (found[0] for name in ("main", "article") if len(found := page.css(name)) == 1)
     root = next(main, page.body)
     for table in reversed(root.css("table")):
-        if all(len(cell.text().split()) < _PROSE_CELL_WORDS for cell in table.css("td")):
+        if _holds_data(table):
             table.replace_with(_BREAK)
     for node in reversed(root.css(_PASSED_OVER)):
         node.replace_with(_BREAK)
@@ -90,6 +90,13 @@ def _to_markdown(html: str, options: Options) -> str:
             node.insert_after(after)
     text = re.sub(r"\s+", " ", root.text())
     return re.sub(f" ?[{_BREAK}{_LINE}{_ITEM}][{_BREAK}{_LINE}{_ITEM} ]*", _spell_gap, text).strip()
+
+
+def _holds_data(table: LexborNode) -> bool:
+    """Other tables lay out a page or an email, or draw a box around some prose."""
+    rows = [[len(cell.text().split()) for cell in row.css("td, th")] for row in table.css("tr")]
+    has_columns = any(sum(map(bool, row)) > 1 for row in rows)
+    return has_columns and max(map(max, filter(None, rows))) < _PROSE_CELL_WORDS
 
 
 def _remove(nodes: list[LexborNode]) -> None:

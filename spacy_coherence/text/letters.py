@@ -22,10 +22,10 @@ _SIGNATURE_LINES = 8
 _SIGNATURE_WORDS = 8
 
 
-def frame_lines(lines: Sequence[str]) -> Iterator[int]:
+def frame_lines(lines: Sequence[str], after_gap: Sequence[bool]) -> Iterator[int]:
     """Which of these lines, none of them blank, belong to the frame."""
     for i, line in enumerate(lines):
-        starts_afresh = i == 0 or is_closed(lines[i - 1]) or not line[0].islower()
+        starts_afresh = after_gap[i] or is_closed(lines[i - 1]) or not line[0].islower()
         if not starts_afresh:
             continue
         if i < min(_GREETING_LINES, len(lines) - 1) and _GREETING.fullmatch(line):

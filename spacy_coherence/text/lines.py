@@ -78,7 +78,8 @@ def read_lines(text: str) -> list[Line]:
     _pass_over_fenced_code(lines)
     _pass_over_tables(lines)
     filled = [line for line in lines if line.text]
-    _pass_over(filled[i] for i in frame_lines([line.text for line in filled]))
+    after_gap = [i == 0 or not lines[i - 1].text for i, line in enumerate(lines) if line.text]
+    _pass_over(filled[i] for i in frame_lines([line.text for line in filled], after_gap))
     _pass_over(line for line in lines if _is_not_prose(line.text))
     for run in runs_of_text(lines):
         if _is_indented_code(run):
