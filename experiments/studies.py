@@ -61,7 +61,7 @@ def _on_wikipedia(name: str) -> Variant:
     if name in _GRIDS:
         return Variant(name, name, overrides={EPOCHS: 2})
     objective = "cliques" if name == "lc" else "document"
-    smaller = {EPOCHS: 5, BATCH: 8, f"{MODEL}.objectives.{objective}.count": 5}
+    smaller = {EPOCHS: 4, BATCH: 8, f"{MODEL}.objectives.{objective}.count": 5}
     return Variant(name, name, _seeds(name), smaller)
 
 
@@ -99,7 +99,7 @@ STUDIES = {
     "ellipse": Study(
         "ellipse",
         {"ellipse": ("classes",)},
-        [Variant(name, f"{name}_rated", _seeds(name), {EPOCHS: 6, BATCH: 16}) for name in _TEXT_MODELS],
+        [Variant(name, f"{name}_rated", _seeds(name), {EPOCHS: 5, BATCH: 16}) for name in _TEXT_MODELS],
         "mtl",
     ),
     "wsj": Study(

@@ -25,7 +25,12 @@ def _call_main(monkeypatch, arguments):
 @pytest.fixture
 def cli(monkeypatch, capsys):
     """Run the command in this process, and return its status, output and messages."""
-    return lambda *arguments: (_call_main(monkeypatch, arguments), *capsys.readouterr())
+
+    def call(*arguments):
+        capsys.readouterr()
+        return _call_main(monkeypatch, arguments), *capsys.readouterr()
+
+    return call
 
 
 @pytest.fixture(scope="session", params=shipped_models())

@@ -5,7 +5,7 @@ import spacy
 import srsly
 from pytest import approx
 from spacy.training import Corpus
-from support import CONFIGS, SAMPLE, T
+from support import CONFIGS, SAMPLE, T, network_of
 
 
 @pytest.mark.parametrize("name", CONFIGS)
@@ -22,7 +22,10 @@ def test_every_model_gets_the_figures_of_spacy_evaluate(name, cli, trained, rate
 
 def test_two_models_meet_the_same_versions_and_are_told_apart(cli, trained, tmp_path):
     rows, summary = tmp_path / "rows.jsonl", tmp_path / "summary.json"
-    models = "--model", "en_sm", "--model", trained("stl")
+    nlp = spacy.load(trained("stl"))
+    network_of(nlp).scorer.output.weight.data *= -1
+    nlp.to_disk(tmp_path / "reversed")
+    models = "--model", trained("stl"), "--model", tmp_path / "reversed"
     status, table, _ = cli("evaluate", SAMPLE, *models, "--documents", rows, "-o", summary)
     assert status == 0
     assert "A is higher" in next(line for line in table.splitlines() if line.startswith("pra"))

@@ -123,7 +123,7 @@ def test_published_grids_train_a_grid_model_and_no_other(cli, tmp_path):
     overrides |= {"training.max_epochs": 61, "training.eval_frequency": 60}
     train(ROOT / "configs/grid_extended.cfg", tmp_path / "run", overrides=overrides)
     output = cli("evaluate", corpus, "--model", tmp_path / "run/model-last", "--json")[1]
-    assert json.loads(output.splitlines()[-1])["models"][0]["figures"]["pra"]["value"] == 1
+    assert json.loads(output)["models"][0]["figures"]["pra"]["value"] == 1
     assert "no text" in cli("evaluate", corpus)[2]
     with pytest.raises(ValueError, match="no text"):
         train(ROOT / "configs/lcd.cfg", overrides=overrides)

@@ -63,5 +63,5 @@ def test_the_training_mix_is_pinned_to_commits():
     corpora = read_manifest(ROOT / "assets" / "corpora.yml")
     assert sum(corpus.share for corpus in corpora) == pytest.approx(1)
     for corpus in corpora:
-        assert corpus.format in FORMATS
+        assert corpus.format in ("auto", *FORMATS)
         assert {len(name.split("/")[2]) for name in corpus.digests} == {40}

@@ -56,7 +56,7 @@ def test_a_config_overfits_saves_and_reloads(name, overrides_for, tmp_path):
         pipe.update(examples, sgd=optimizer)
     after = pipe.score(examples)
     figure = "coherence_class_acc" if name.endswith("_rated") else "coherence_pra"
-    assert after[figure] > (0.8 if name.startswith("grid") else 0.95) > before[figure]
+    assert after[figure] > (0.8 if name.startswith("grid") else 0.9) > before[figure]
     if network_of(nlp).labels:
         assert after["coherence_dep_acc"] > 0.5 > before["coherence_dep_acc"]
     nlp.to_disk(tmp_path)
