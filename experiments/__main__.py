@@ -43,7 +43,8 @@ def run(
     if plan.has_figures and {"stl", "mtl"} <= names:
         runner.save("saliency", {name: runner.attribute(f"{name}-0") for name in ("stl", "mtl")})
     if plan.reference in names:
-        runner.save("differences", compare(runner))
+        seed_counts = {variant.name: variant.seeds for variant in plan.variants}
+        runner.save("differences", {"seeds": seed_counts, "tests": compare(runner)})
 
 
 @app.command()
@@ -63,7 +64,7 @@ def report(
     (page or results / "tables.md").write_text(text, encoding="utf-8")
     figures.mkdir(parents=True, exist_ok=True)
     for name, found in studies.items():
-        if "saliency" in found.files:
+        if STUDIES[name].has_figures and {"stl", "mtl"} <= set(found.variants):
             plot_roles(found, figures / f"{name}-roles.png")
             plot_saliency(found, figures / f"{name}-saliency.png")
 

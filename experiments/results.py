@@ -6,26 +6,30 @@ from typing import Any
 
 import srsly
 
-from .studies import STUDIES
+from .studies import STUDIES, Variant
 
 Result = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Results:
+    """Those of the last comparison: files of other runs may lie beside them."""
+
     study: str
     files: dict[str, Result]
 
+    @property
+    def variants(self) -> dict[str, int]:
+        """With their numbers of seeds."""
+        return dict(self.files["differences"]["seeds"])
+
     def seeds(self, variant: str) -> list[Result]:
-        count = len(self.files.get(f"{variant}-ensemble", {}).get("members", [variant]))
-        return [self.files[f"{variant}-{seed}"] for seed in range(count)]
+        return [self.files[f"{variant}-{seed}"] for seed in range(self.variants[variant])]
 
     def final(self, variant: str) -> str:
-        return next(n for n in (f"{variant}-ensemble", f"{variant}-0", variant) if n in self.files)
-
-    @property
-    def variants(self) -> list[str]:
-        return [v.name for v in STUDIES[self.study].variants if v.run(0) in self.files]
+        if variant not in self.variants:
+            return variant  # a baseline
+        return Variant(variant, variant, self.variants[variant]).final
 
     def figure(self, run: str, corpus: str, name: str) -> Result | None:
         found: Result | None = self.files[run]["tests"][corpus]["figures"].get(name)
@@ -33,7 +37,7 @@ class Results:
 
     def difference(self, run: str, corpus: str, name: str) -> Result | None:
         """The reference model's figure less this run's."""
-        found: Result | None = self.files["differences"][corpus].get(run, {}).get(name)
+        found: Result | None = self.files["differences"]["tests"][corpus].get(run, {}).get(name)
         return found
 
 

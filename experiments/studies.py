@@ -70,6 +70,10 @@ def _on_published_grids(config: str, *, published_order: bool) -> Variant:
     return Variant(f"{config}_published" if published_order else config, config, 1, overrides)
 
 
+def _ud_roles(name: str) -> Overrides:
+    return {f"{MODEL}.objectives.labels.roles": "ud"} if name.startswith("mtl") else {}
+
+
 def _on_gcdc(domain: str, *, sentence_width: int, label_weight: float) -> Study:
     """Table 3."""
     variants = []
@@ -99,13 +103,22 @@ STUDIES = {
     "ellipse": Study(
         "ellipse",
         {"ellipse": ("classes",)},
-        [Variant(name, f"{name}_rated", _seeds(name), {EPOCHS: 5, BATCH: 16}) for name in _TEXT_MODELS],
+        [
+            Variant(name, f"{name}_rated", _seeds(name), {EPOCHS: 5, BATCH: 16})
+            for name in _TEXT_MODELS
+        ],
         "mtl",
     ),
     "wsj": Study(
         "wsj",
         {"wsj": _SHUFFLES},
         [Variant(name, name, 5, _PAPER_SIZE) for name in (*_GRIDS, *_TEXT_MODELS)],
+        "mtl",
+    ),
+    "wsj-conllu": Study(
+        "wsj-conllu",
+        {"wsj-conllu": _SHUFFLES},
+        [Variant(name, name, 5, _PAPER_SIZE | _ud_roles(name)) for name in _TEXT_MODELS],
         "mtl",
     ),
     "yahoo": _on_gcdc("yahoo", sentence_width=100, label_weight=0.1),

@@ -9,7 +9,7 @@ from .studies import STUDIES
 
 Rows = Iterator[Sequence[str]]
 
-_CORPORA = {"wsj": "WSJ", "wsj-sample": "WSJ sample", "ellipse": "ELLIPSE"}
+_CORPORA = {"wsj": "WSJ", "wsj-conllu": "WSJ", "wsj-sample": "WSJ sample", "ellipse": "ELLIPSE"}
 _FIGURES = {"pra": "PRA", "tpra": "TPRA", "class_acc": "accuracy"}
 _BLOCK = re.compile(r"(<!-- (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -23,7 +23,7 @@ def make_tables(studies: dict[str, Results]) -> dict[str, str]:
             tables |= {name: _rated(results), f"{name}-confusion": _confusion(results)}
         else:
             tables |= {name: _shuffles(results), f"{name}-more": _insertion_and_distance(results)}
-        if "stl-ensemble" in results.files:
+        if "stl" in results.variants and len(results.seeds("stl")) > 1:
             tables[f"{name}-seeds"] = _seeds(results)
     return {name: _markdown(rows) for name, rows in tables.items()}
 

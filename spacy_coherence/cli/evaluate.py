@@ -68,6 +68,8 @@ def evaluate(
         raise ValueError(f"Give --model once or twice, not {len(names)} times.")
     if task and "saliency" in task and not documents:
         raise ValueError("Saliency is a value for each word: name a file for it with --documents.")
+    if output and documents and output.resolve() == documents.resolve():
+        raise ValueError("--output and --documents must name two files.")
     source = corpus / "test" if (corpus / SUMMARY).is_file() else corpus
     paths, others = list_files([source], any_suffix=format is not None)
     for target in filter(None, (output, documents)):
@@ -146,7 +148,7 @@ def _observe(
 def _refuse_tasks_without_data(tasks: Sequence[str], summary: dict[str, Any]) -> None:
     for task, figure, need in (
         ("classes", "class_acc", "ratings in doc.cats"),
-        ("labels", "dep_acc", "dependency labels: give --parser"),
+        ("labels", "dep_acc", "labels of the model's own scheme: give --parser"),
     ):
         if task in tasks and figure not in summary["models"][0]["figures"]:
             raise ValueError(f"The task '{task}' needs texts with {need}.")

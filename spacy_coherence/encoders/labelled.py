@@ -1,5 +1,6 @@
 """The input of Concat-GRs (Farag & Yannakoudakis 2019): each word beside its dependency label."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,7 @@ from ..nn.ragged import take
 from .embed import Embed, blank_table
 
 _NO_LABEL = 0
+_MOST_UNKNOWN = 0.1
 
 
 class LabelledEmbed(Embed):
@@ -47,5 +49,11 @@ class LabelledEmbed(Embed):
         tokens: Tokens = self.embed(sentences)
         ids = np.full_like(tokens.ids, _NO_LABEL)
         ids[tokens.labelled] = [self.ids.get(label, _NO_LABEL) for label in tokens.labels]
+        if (ids[tokens.labelled] == _NO_LABEL).sum() > max(_MOST_UNKNOWN * len(tokens.labels), 2):
+            warnings.warn(
+                "Many of this parse's dependency labels are new to the model, so its scores mean "
+                "little. Use a parser with the labels that it was trained on.",
+                stacklevel=2,
+            )
         vectors = torch.cat([tokens.vectors, take(self.table.weight, ids)], dim=1)
         return replace(tokens, vectors=vectors)

@@ -7,6 +7,9 @@ import srsly
 from spacy.language import Language
 from spacy.util import registry
 
+from ..tasks.evaluation import FIGURES
+from .component import Coherence
+
 Info = dict[str, Any]
 Logger = tuple[Callable[[Info | None], None], Callable[[], None]]
 
@@ -19,9 +22,13 @@ def console_logger(
 
     def set_up(nlp: Language, stdout: IO[str], stderr: IO[str]) -> Logger:
         weights = nlp.config["training"]["score_weights"]
+        attributes = [pipe.attribute for _, pipe in nlp.pipeline if isinstance(pipe, Coherence)]
+        ours = {f"{attribute}_{figure}" for attribute in attributes for figure in FIGURES}
         table = _Table([name for name, weight in weights.items() if weight is not None], stdout)
 
         def log(info: Info | None) -> None:
+            if info and not table.header:
+                _check_weights(weights, info["other_scores"], ours)
             table.log(info)
             if info and output_file:
                 row = {key: info[key] for key in ("epoch", "step", "seconds", "score")}
@@ -32,6 +39,17 @@ def console_logger(
         return log, stdout.flush
 
     return set_up
+
+
+def _check_weights(weights: dict[str, float | None], scores: Info, ours: set[str]) -> None:
+    """spaCy drops a weight without a score in silence, and picks model-best by the others."""
+    absent = [name for name, weight in weights.items() if weight is not None and name not in scores]
+    chooses = any(weight and name in scores for name, weight in weights.items())
+    if unknown := [name for name in absent if name not in ours or not chooses]:
+        raise ValueError(
+            f"[training.score_weights] names {unknown}. This model and its dev texts give the "
+            f"scores {list(scores)}."
+        )
 
 
 class _Table:
@@ -60,10 +78,6 @@ class _Table:
         self.steps = 0
 
     def _start(self, info: Info) -> None:
-        # spaCy drops a misspelt weight without a word, and then picks model-best by the others.
-        if unknown := [name for name in self.metrics if name not in info["other_scores"]]:
-            known = [name for name, value in info["other_scores"].items() if value is not None]
-            raise ValueError(f"[training.score_weights] names {unknown}. The scores are {known}.")
         names = list(info["losses"])
         self.losses = [n for n in names if not any(other.startswith(f"{n}/") for other in names)]
         losses = [f"loss {name.rpartition('/')[2]}" for name in self.losses]

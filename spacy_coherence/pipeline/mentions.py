@@ -20,9 +20,12 @@ def find_mentions(doc: Doc, sentences: Iterable[slice]) -> list[tuple[Mention, .
     features: dict[str, tuple[str, str]] = {}
     for token in (token for row in nouns for token in row):
         # The maximum, as the first would tell the order of the sentences.
-        kind, pos = features.get(token.lower_, ("-", ""))
-        features[token.lower_] = max(kind, token.ent_type_), max(pos, token.pos_)
-    return [tuple(Mention(t.lower_, _label(t), features[t.lower_]) for t in row) for row in nouns]
+        kind, pos = features.get(token.text.lower(), ("-", ""))
+        features[token.text.lower()] = max(kind, token.ent_type_), max(pos, token.pos_)
+    return [
+        tuple(Mention(t.text.lower(), _label(t), features[t.text.lower()]) for t in row)
+        for row in nouns
+    ]
 
 
 def _label(token: Token) -> str:

@@ -14,6 +14,7 @@ from .base import Observation, Task, Trial
 from .statistics import Tally
 
 _ROLE_NAMES = {"subject": SUBJECT, "object": OBJECT}
+_MOST_UNKNOWN = 0.1  # of the labels. Over a fifth of spaCy's are not UD's, and the reverse.
 
 
 class Classes(Task):
@@ -51,7 +52,9 @@ class Labels(Task):
     def observe(self, trial: Trial) -> Iterator[Observation]:
         network, tokens, scheme = trial.network, trial.encoded.tokens, trial.network.scheme
         assert scheme is not None
-        best = network.predict_labels(trial.encoded)[0].argmax(dim=1).tolist()
+        logits, targets = network.predict_labels(trial.encoded)
+        best = logits.argmax(dim=1).tolist()
+        is_other_scheme = int((targets < 0).sum()) > _MOST_UNKNOWN * len(targets)
         words = zip(
             map(scheme.target, tokens.labels), (network.labels[i] for i in best), strict=True
         )
@@ -60,8 +63,8 @@ class Labels(Task):
         # Roles of another scheme of labels would give a false F1.
         roles = _ROLE_NAMES if scheme.roles.fit(network.labels) else {}
         for count in np.diff(ends, prepend=0).tolist():
-            own = list(islice(words, count))
-            observation: Observation = {"words": count, "right": sum(a == b for a, b in own)}
+            own = [] if is_other_scheme else list(islice(words, count))
+            observation: Observation = {"words": len(own), "right": sum(a == b for a, b in own)}
             for name, role in roles.items():
                 has = Counter((scheme.roles(a) == role, scheme.roles(b) == role) for a, b in own)
                 wrong = has[True, False] + has[False, True]

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..damage import DAMAGES, permutations
 from ..document import sentence_ranges
+from ..orders import rows_of
 from .base import Observation, Task, Trial, beats, to_beat
-from .statistics import Tally, pearson
+from .statistics import Tally, pearson, ratio
 
 # Both papers compare a document with 20 distinct permutations.
 _PERMUTATIONS = 20
@@ -36,6 +37,22 @@ def _wins(observations: Sequence[Observation]) -> Tally:
     )
 
 
+def _total_wins(observations: Sequence[Observation]) -> Tally:
+    """Every original against every permutation, as each document's jackknife pseudo-value.
+
+    A document bears on the figure through its permutations too, and resampling must see that.
+    """
+    if not observations:
+        return Tally.of_shares([])
+    originals = np.array([o["original"] for o in observations])
+    sizes = np.array([len(o["versions"]) for o in observations])
+    pool = to_beat([score for o in observations for score in o["versions"]])
+    won = np.sort(pool).searchsorted(originals) / len(pool)
+    lost = 1 - np.sort(originals).searchsorted(pool, side="right") / len(originals)
+    values = won + np.bincount(rows_of(sizes), lost - won.mean()) / sizes.mean()
+    return Tally(np.stack([values, np.ones_like(values)], axis=1), lambda s: ratio(s).clip(0, 1))
+
+
 class Discrimination(Task):
     """PRA and TPRA, and whether a permutation scores higher the nearer it is to the original."""
 
@@ -47,7 +64,6 @@ class Discrimination(Task):
 
     def tally(self, observations: Sequence[Observation]) -> dict[str, Tally]:
         pool = np.array([score for o in observations for score in o["versions"]])
-        beaten = np.sort(to_beat(pool)).searchsorted([o["original"] for o in observations])
         # On one scale, so that two models can trade documents in the randomisation test.
         is_constant = not len(pool) or pool.max() <= to_beat(pool.min())
         mean, spread = (0, np.inf) if is_constant else (pool.mean(), pool.std())
@@ -58,7 +74,7 @@ class Discrimination(Task):
             moments.append([len(x), x.sum(), y.sum(), x @ x, y @ y, x @ y])
         return {
             "pra": _wins(observations),
-            "tpra": Tally.of_shares((count, len(pool)) for count in beaten),
+            "tpra": _total_wins(observations),
             "correlation": Tally(np.array(moments).reshape(-1, 6), pearson),
         }
 

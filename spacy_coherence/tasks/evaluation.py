@@ -50,6 +50,9 @@ def tally(observed: Sequence[Observations], tasks: Iterable[str]) -> dict[str, T
     }
 
 
+FIGURES = tuple(tally([], QUICK_TASKS))
+
+
 def evaluate(network: Network, documents: Iterable[Document]) -> dict[str, float | None]:
     """The quick tasks' figures, with None where the model or the documents allow none."""
     tasks = [name for name in QUICK_TASKS if not TASKS[name].refusal(network)]

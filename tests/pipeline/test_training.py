@@ -173,6 +173,14 @@ def test_a_setting_that_would_spoil_training_is_refused(setting, value, message,
         train(ROOT / "configs/mtl.cfg", overrides=overrides | {setting: value})
 
 
+def test_a_score_that_the_dev_texts_cannot_give_is_fatal_only_alone(overrides, overrides_for):
+    one_text = overrides | {"corpora.dev.limit": 1}  # and so no intruder
+    train(ROOT / "configs/en_sm.cfg", overrides=one_text)
+    unrated = overrides_for("stl_rated") | {"paths.dev": overrides["paths.dev"]}
+    with pytest.raises(ValueError, match="coherence_class_acc"):
+        train(ROOT / "configs/stl_rated.cfg", overrides=unrated)
+
+
 def test_pieces_start_from_a_pretrained_models_table(overrides, tmp_path):
     from safetensors.torch import save_file
 

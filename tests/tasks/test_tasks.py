@@ -16,8 +16,9 @@ from spacy_coherence.nn.network import Scorer, Scores
 from spacy_coherence.nn.ragged import row_mean
 from spacy_coherence.tasks.classification import confusion
 from spacy_coherence.tasks.discrimination import kendall_tau
-from spacy_coherence.tasks.evaluation import evaluate, observe, tally
+from spacy_coherence.tasks.evaluation import TASKS, evaluate, observe, tally
 from spacy_coherence.tasks.saliency import word_saliency
+from spacy_coherence.tasks.statistics import bootstrap_interval
 
 
 class Links(Scorer):
@@ -51,7 +52,9 @@ def figures(task, observations):
 def test_only_a_higher_score_wins(factor, expected, linking):
     network, documents = linking(lambda a, b: factor * (b == a + 1)), map(make_document, TEXTS)
     found = evaluate(network, documents)
-    assert [found[name] for name in ("pra", "tpra", "swap", "intruder", "repeat")] == [expected] * 5
+    assert [found[name] for name in ("pra", "tpra", "swap", "intruder", "repeat")] == approx(
+        [expected] * 5
+    )
     assert found["dep_acc"] is found["class_acc"] is None
     (observed,) = observe(network, [make_document(T)], ["insertion"])
     assert observed["insertion"]["placed"] == [bool(expected)] * 4
@@ -72,6 +75,24 @@ def test_pra_tpra_and_the_correlation():
     correlation = stats.pearsonr([1, 4, 5, 3, 0], [-1, 0.3, 0.5, 0, 0.2]).statistic
     expected = {"pra": 3 / 5, "tpra": (4 + 2) / 10, "correlation": correlation}
     assert figures("discrimination", observations) == approx(expected)
+
+
+def test_the_interval_of_tpra_resamples_documents_with_their_permutations():
+    rng = np.random.default_rng(0)
+    scores = 3 * rng.normal(size=(150, 1)) + rng.normal(size=(150, 6)) + np.eye(6)[0]
+    observations = [{"original": s[0], "versions": s[1:], "taus": s[1:]} for s in scores]
+    samples = (scores[rng.integers(150, size=150)] for _ in range(2000))
+    exact = [(sample[:, :1, None] > sample[:, 1:]).mean() for sample in samples]
+    interval = bootstrap_interval(TASKS["discrimination"].tally(observations)["tpra"])
+    assert interval == approx(np.percentile(exact, [2.5, 97.5]), abs=0.003)
+
+
+def test_labels_of_another_scheme_give_no_figure(trained):
+    sentence = Sentence("a b c d", tuple("abcd"), ("nsubj", "ROOT", "obj", "obl"))
+    documents = [Document((sentence, sentence))]
+    assert evaluate(network_of(spacy.load(trained("mtl"))), documents)["dep_acc"] is None
+    with pytest.warns(UserWarning, match="new to the model"):
+        evaluate(network_of(spacy.load(trained("concat_grs"))), documents)
 
 
 def test_rounding_makes_no_win_and_no_correlation():
