@@ -67,6 +67,7 @@ def score(
     if not files and sys.stdin.isatty():
         raise typer.BadParameter("Name a file or a folder, or pipe text in.")
     paths, others = list_files(files or [STANDARD_INPUT], any_suffix=format is not None)
+    output = None if output == STANDARD_INPUT else output
     # A pipe or a device cannot be swapped in at the end.
     target = output if output and (output.is_file() or not output.exists()) else None
     if resume and not target:

@@ -18,7 +18,7 @@ def say(message: str) -> None:
 
 def note_unread(files: Sequence[Path]) -> None:
     if files:
-        say(f"Passed over {len(files)} file(s) of a type that holds no text, such as {files[0]}.")
+        say(f"Passed over {len(files)} other file(s) or linked folder(s), such as {files[0]}.")
 
 
 @dataclass

@@ -60,8 +60,10 @@ class Writer:
             return "".join(_to_json(row) + "\n" for row in rows)
         is_first = not self.header
         if is_first:
-            self.header = list(dict.fromkeys([n for row in rows for n in row if n not in FIELDS]))
-            self.header += [*FIELDS, _LATER_COLUMNS] if self.header else FIELDS
+            names = dict.fromkeys(name for row in rows for name in row)
+            own = [name for name in names if name == "id" or name not in FIELDS]
+            later = [_LATER_COLUMNS] if set(own) - {"id"} else []
+            self.header = list(dict.fromkeys([*own, *FIELDS, *later]))
         if self.format == "table":
             head = _TABLE.format("score", "", "sentences", "weakest link", "text")
             return head * is_first + "".join(map(_table_line, rows))

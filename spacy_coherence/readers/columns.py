@@ -35,10 +35,16 @@ def text_names(options: Options) -> Sequence[str]:
 def choose_text(columns: Sequence[str], wanted: str | None) -> str:
     if wanted:
         return _choose(columns, wanted, "--text-field")
-    found = matching(columns, ["text"]) or matching(columns, TEXT_NAMES)
+    found = matching(columns, ["text"]) or _usual(columns)
     if len(found) != 1:
         raise ValueError(f"Which of the columns {list(columns)} is the text? See --text-field.")
     return found[0]
+
+
+def _usual(columns: Sequence[str]) -> list[str]:
+    """Beside "Comment", a "Student Essay" has as good a claim."""
+    spellings = ((c, [c, re.split(r"[\s_-]+", c.strip())[-1]]) for c in columns)
+    return [column for column, names in spellings if matching(names, TEXT_NAMES)]
 
 
 def _choose(columns: Sequence[str], wanted: str, setting: str) -> str:

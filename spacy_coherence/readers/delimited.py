@@ -1,18 +1,13 @@
 """CSV and TSV, as spreadsheets save them: any usual delimiter, and titles above the header."""
 
 import csv
-import io
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
 
-from .columns import Row, choose_text, matching, text_names, to_records
+from .columns import Row, choose_text, to_records
+from .headers import NO_DELIMITER, find_header
 from .record import Options, Record
 from .source import Source
-
-_DELIMITERS = ",;\t|"
-_NO_DELIMITER = "\x1f"  # in a sheet of one column, a comma is text
-_ROWS_FOR_HEADER = 30
 
 Line = tuple[int, str | ValueError]
 
@@ -22,23 +17,8 @@ def read_delimited(source: Source) -> Iterator[Record]:
     head = source.decode_head()[0].removeprefix("\ufeff")
     if not head.strip():
         return iter(())
-    delimiter, header, header_end = _find_header(head, source.options)
+    delimiter, header, header_end = find_header(head, source.options)
     return to_records(_rows(source, delimiter, header, header_end), source.options)
-
-
-def _find_header(head: str, options: Options) -> tuple[str, list[str], int]:
-    """The delimiter, the header and its last line. The header is the row that names the text."""
-    candidates = []
-    for delimiter in _DELIMITERS:
-        reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
-        rows = ((cells, reader.line_num) for cells in reader if "".join(cells).strip())
-        for cells, line in islice(rows, _ROWS_FOR_HEADER):
-            names = [cell.strip() for cell in cells]
-            filled = sum(map(bool, names))
-            candidates.append((filled, delimiter if len(names) > 1 else _NO_DELIMITER, names, line))
-    named = [found for found in candidates if matching(found[2], text_names(options))]
-    # A title fills one cell. If no row has such a name, an error will list the likeliest columns.
-    return min(named or candidates, key=lambda found: (found[0] == 1, found[3], -found[0]))[1:]
 
 
 def _rows(source: Source, delimiter: str, header: list[str], header_end: int) -> Iterator[Row]:
@@ -70,6 +50,11 @@ def _name_columns(header: list[str]) -> list[str]:
     return names
 
 
+def _are_rows(lines: list[Line], width: int) -> bool:
+    """Whether each line is a full row of tab-separated cells. A first tab only indents."""
+    return all(str(line).lstrip().count("\t") == width - 1 > 0 for _, line in lines)
+
+
 def _parse(
     lines: Iterator[Line], delimiter: str, width: int, options: Options
 ) -> Iterator[tuple[int, list[str] | ValueError]]:
@@ -91,12 +76,14 @@ def _parse(
         used.clear()
         try:
             cells = next(csv.reader(feed(), delimiter=delimiter, strict=True), None)
+            if delimiter == "\t" and len(used) > 1 and _are_rows(used, width):
+                raise csv.Error("one row opens it, and a later one closes it")
         except csv.Error as error:
             (number, first), *below = used
             waiting.extendleft(reversed(below))
             # Scripts write tab-separated text without quoting it.
             bare = str(first).rstrip("\r\n").split(delimiter)
-            is_bare = len(bare) == width and delimiter in ("\t", _NO_DELIMITER)
+            is_bare = len(bare) == width and delimiter in ("\t", NO_DELIMITER)
             yield number, bare if is_bare else ValueError(f"A quote is out of place: {error}")
             continue
         except ValueError as error:

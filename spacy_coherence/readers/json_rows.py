@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
 from .columns import Row, matching, text_names, to_records
@@ -25,12 +26,30 @@ def read_json(source: Source) -> Iterator[Record]:
         return read_json_lines(source)  # as pandas and datasets save it under .json
     value = _parse(source.read_text().strip() or "[]", source.options)
     if isinstance(value, dict):
-        arrays = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        has_text = bool(matching(value, text_names(source.options)))
-        value = arrays[0] if len(arrays) == 1 and not has_text else [value]
+        value = _rows_in(value, source.options)
     items = enumerate(value if isinstance(value, list) else [value], start=1)
     rows = (_to_row(f"{source.name}:{number}", item, source.options) for number, item in items)
     return to_records(rows, source.options)
+
+
+def _rows_in(value: dict[str, Any], options: Options) -> list[Any]:
+    """Of pandas' layouts, of an object around an array, or of one record."""
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [dict(zip(map(str, value["columns"]), row, strict=False)) for row in value["data"]]
+    own, cells = matching(value, text_names(options)), list(value.values())
+    if cells and all(isinstance(cell, dict) for cell in cells):
+        if own or all(key.isdigit() for key in cells[0]):
+            return [{name: column.get(key) for name, column in value.items()} for key in cells[0]]
+        return [{"id": key} | row for key, row in value.items()]
+    arrays = [v for v in cells if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if not arrays and own and all(isinstance(cell, list) for cell in cells):
+        return [dict(zip(value, row, strict=True)) for row in zip_longest(*cells)]
+    if len(arrays) != 1 or matching(own, [options.text_field or "text"]):
+        return [value]
+    inner = matching(arrays[0][0], text_names(options))
+    if own and inner and not matching(inner, ["text"]):
+        raise ValueError(f"Is the text {own}, or {inner} in the array? See --text-field.")
+    return arrays[0] if inner or not own else [value]
 
 
 def _parse_line(place: str, line: str | ValueError, options: Options) -> Row:

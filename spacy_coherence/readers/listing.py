@@ -21,7 +21,11 @@ def list_files(
     for source in sources:
         if source.is_dir():
             inside = [path for path in sorted(source.rglob("*")) if _is_content(path, source)]
-            found = [path for path in inside if any_suffix or suffix_of(path) in wanted]
+            found = [
+                path
+                for path in inside
+                if not path.is_dir() and (any_suffix or suffix_of(path) in wanted)
+            ]
             if not found:
                 raise ValueError(f"{source} holds no file of a type that is read. See --format.")
             files += found
@@ -37,7 +41,9 @@ def list_files(
 
 def _is_content(path: Path, folder: Path) -> bool:
     parts = path.relative_to(folder).parts
-    return not path.is_dir() and not any(part.startswith(_NOT_CONTENT) for part in parts)
+    return (path.is_symlink() or not path.is_dir()) and not any(
+        part.startswith(_NOT_CONTENT) for part in parts
+    )
 
 
 def refuse_input_as_output(output: Path, inputs: list[Path]) -> None:

@@ -9,20 +9,25 @@ from collections.abc import Iterator
 import mammoth
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from ..text.references import REFERENCES
 from .record import Options, Record
 from .source import Source
 
 _NOT_TEXT = (
     "script, style, noscript, template, svg, math, iframe, nav, aside, header, footer, menu, "
-    "figcaption, caption, button, select, textarea, dialog, [hidden], [aria-hidden=true], "
+    "figcaption, caption, button, select, textarea, dialog, [hidden], "
     "[role=navigation], [role=banner], [role=contentinfo], sup.reference, sup > a[href^='#'], "
     "li[id^=footnote-], li[id^=endnote-]"
 )
 _PASSED_OVER = "h1, h2, h3, h4, h5, h6, hr, pre"
 _BLOCKS = (
-    "p, div, section, article, blockquote, ul, ol, dl, dt, dd, td, th, figure, address, center"
+    "p, div, section, article, blockquote, ul, ol, dl, dt, dd, table, td, th, figure, address"
+    ", center"
 )
 _PROSE_CELL_WORDS = 30
+_TWO_SENTENCES = re.compile(r"[a-z][.!?]\s+[A-Z]")
+_NUMBERS = re.compile(r"[\d,\s\u2013-]+")
+_LEAST_MAIN_SHARE = 0.25
 _XML_COST = 10  # parsed, it takes many times its size in memory
 # Private-use characters stand for the breaks, while the source's own white space is collapsed.
 _BREAK, _LINE, _ITEM = "\U000f0001", "\U000f0002", "\U000f0003"
@@ -71,15 +76,20 @@ def _to_markdown(html: str, options: Options) -> str:
     page = LexborHTMLParser(html)
     if page.body is None:
         return ""
+    words = _count_words(page.body)
+    if len(code := page.css("pre")) == 1 and _count_words(code[0]) == words:
+        return code[0].text()  # plain text, as a browser saves it
     _remove(page.body.css(_NOT_TEXT))
-    # A page's comments and teasers lie outside these.
-    main = (found[0] for name in ("main", "article") if len(found := page.css(name)) == 1)
-    root = next(main, page.body)
+    _remove([node for node in page.body.css("sup") if _is_citation(node)])
+    # A page's comments and teasers lie outside these, unless one is itself a teaser.
+    lone = (found[0] for name in ("main", "article") if len(found := page.css(name)) == 1)
+    least = _LEAST_MAIN_SHARE * _count_words(page.body)
+    root = next((node for node in lone if _count_words(node) >= least), page.body)
     for table in reversed(root.css("table")):
-        if _holds_data(table):
-            table.replace_with(_BREAK)
+        _remove(_data_cells(table))
     for node in reversed(root.css(_PASSED_OVER)):
-        node.replace_with(_BREAK)
+        is_kept = REFERENCES.fullmatch(node.text().strip())  # for the rule on what follows it
+        node.replace_with(f"{_BREAK}References{_BREAK}" if is_kept else _BREAK)
     for selector, before, after in (
         (_BLOCKS, _BREAK, _BREAK),
         ("li", _ITEM, _LINE),
@@ -92,11 +102,26 @@ def _to_markdown(html: str, options: Options) -> str:
     return re.sub(f" ?[{_BREAK}{_LINE}{_ITEM}][{_BREAK}{_LINE}{_ITEM} ]*", _spell_gap, text).strip()
 
 
-def _holds_data(table: LexborNode) -> bool:
-    """Other tables lay out a page or an email, or draw a box around some prose."""
-    rows = [[len(cell.text().split()) for cell in row.css("td, th")] for row in table.css("tr")]
-    has_columns = any(sum(map(bool, row)) > 1 for row in rows)
-    return has_columns and max(map(max, filter(None, rows))) < _PROSE_CELL_WORDS
+def _count_words(node: LexborNode) -> int:
+    return len(node.text(separator=" ").split())
+
+
+def _data_cells(table: LexborNode) -> list[LexborNode]:
+    """A table of one column has none: it draws a box, or lays out a page or an email."""
+    rows = (row for section in table.iter() for row in section.iter() if row.tag == "tr")
+    filled = [[cell for cell in row.iter() if cell.text().strip()] for row in rows]
+    has_columns = any(len(cells) > 1 for cells in filled)
+    return [cell for cells in filled for cell in cells if has_columns and not _holds_prose(cell)]
+
+
+def _holds_prose(cell: LexborNode) -> bool:
+    has_sentences = _TWO_SENTENCES.search(cell.text(separator=" "))
+    return _count_words(cell) >= (_PROSE_CELL_WORDS // 3 if has_sentences else _PROSE_CELL_WORDS)
+
+
+def _is_citation(superscript: LexborNode) -> bool:
+    before = superscript.prev.text() if superscript.prev else ""
+    return before.endswith(tuple('.,;:!?"\u201d')) and bool(_NUMBERS.fullmatch(superscript.text()))
 
 
 def _remove(nodes: list[LexborNode]) -> None:

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from .boundaries import find_boundaries
 from .characters import HIDDEN, is_closed, simplify
+from .headings import looks_like_heading
 from .lines import Kind, Line, read_lines, runs_of_text
 from .markers import break_at_tags, hide_markers
 
 _WIDEST_WRAP = 130
 _FULL_LINE = 0.7  # of the widest line: proportional fonts wrap unevenly
-_HEADING_WORDS = 12
 _MOST_HEADINGS = 2  # in a row: more such lines are verse, or sentences without full stops
 _UNFINISHED = re.compile(
     r"(?:[,;(&/\u2013\u2014-]|\b(?:the|an?|of|to|in|on|at|by|for|from|with|and|or|that|is|was)"
     r"|\b(?:Mrs?|Ms|Dr|Prof|St)\.)$"
 )
+_MAY_BE_HEADING = re.compile(r"(?:Wh|How)\w*(?: \S+){1,5} (?:to|in|on|at|by|for|from|with|is)")
 
 
 @dataclass(frozen=True)
@@ -76,11 +76,18 @@ def _goes_on_after_gap(group: _Group, line: Line, text: str) -> bool:
     if line.kind is not Kind.PROSE or is_closed(last.text) or text[last.end : line.start].strip():
         return False
     uses_capitals = group.lines[0].text[0].isupper()
-    return uses_capitals and (line.text[0].islower() or _is_unfinished(last, words_only=True))
+    return uses_capitals and (_starts_low(line) or _is_unfinished(last, words_only=True))
 
 
 def _is_unfinished(line: Line, *, words_only: bool = False) -> bool:
+    if _MAY_BE_HEADING.fullmatch(line.text):
+        return False
     return bool(_UNFINISHED.search(line.text[-8:])) and (line.text[-1].isalpha() or not words_only)
+
+
+def _starts_low(line: Line) -> bool:
+    """Unlike "iPhone"."""
+    return line.text[0].islower() and not line.text[1:2].isupper()
 
 
 def _wraps(run: list[Line]) -> Iterator[bool]:
@@ -94,7 +101,7 @@ def _wraps(run: list[Line]) -> Iterator[bool]:
     for (line, following), length in zip(pairwise(run), needed, strict=True):
         is_open = not is_closed(line.text)
         if line.kind is Kind.ITEM:
-            fits = is_open and following.indent > line.indent
+            fits = is_open and following.indent > line.indent and not line.text.endswith("**")
         else:
             fits = may_be_full and length >= _FULL_LINE * width
         goes_on = is_open and following.text[0].islower() and (is_wrapped or line.kind is Kind.ITEM)
@@ -102,7 +109,8 @@ def _wraps(run: list[Line]) -> Iterator[bool]:
 
 
 def _without_headings(groups: list[_Group]) -> Iterator[_Group]:
-    runs = [(is_title, list(run)) for is_title, run in groupby(groups, key=_looks_like_title)]
+    marked = groupby(zip(_are_titles(groups), groups, strict=True), key=lambda pair: pair[0])
+    runs = [(is_title, [group for _, group in run]) for is_title, run in marked]
     for i, (is_title, run) in enumerate(runs):
         # Such lines head nothing unless prose follows them.
         if not is_title or i == len(runs) - 1:
@@ -113,14 +121,11 @@ def _without_headings(groups: list[_Group]) -> Iterator[_Group]:
             yield from (g for g in run if sum(map(str.islower, g.lines[0].text.split())) > 2)
 
 
-def _looks_like_title(group: _Group) -> bool:
-    line = group.lines[0]
-    return (
-        len(group.lines) == 1
-        and line.kind is Kind.PROSE
-        and len(line.text.split(maxsplit=_HEADING_WORDS)) <= _HEADING_WORDS
-        and not line.text[0].islower()
-        and line.text[-1] not in ',;"\u2014-'
-        and not is_closed(line.text)
-        and not any(find_boundaries(line.text, 0, len(line.text)))
-    )
+def _are_titles(groups: list[_Group]) -> Iterator[bool]:
+    is_item = [False, *(group.lines[0].kind is Kind.ITEM for group in groups), False]
+    for i, group in enumerate(groups):
+        line = group.lines[0]
+        # A number before a lone line counts sections, not items.
+        is_section = line.is_numbered and not (is_item[i] or is_item[i + 2])
+        stands_alone = len(group.lines) == 1 and (line.kind is Kind.PROSE or is_section)
+        yield stands_alone and looks_like_heading(line.text, is_first=i == 0)

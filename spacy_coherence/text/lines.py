@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from .characters import HIDDEN, has_words, is_closed
 from .letters import frame_lines
 from .markers import hide_markers
+from .references import reference_lines
 
 
 class Kind(Enum):
@@ -29,11 +30,12 @@ class Line:
     text: str
     indent: int
     kind: Kind = Kind.PROSE
+    is_numbered: bool = False
 
     def begin_item(self, marker: re.Match[str]) -> None:
         self.start += marker.end()
         self.text = self.text[marker.end() :]
-        self.kind = Kind.ITEM
+        self.kind, self.is_numbered = Kind.ITEM, marker[0].rstrip().endswith(".")
 
 
 _LINE = re.compile(r"([^\r\n\f\v\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
@@ -53,6 +55,8 @@ _NOT_PROSE = re.compile(
     | \[[^\]]{{1,100}}\]:\s*\S+(?:\s+".*")?                 # a link's definition
     | \**(?i:{_ROLES})\**:\**                               # a speaker on a line of their own
     | (?:From|To|Cc|Sent|Date|Subject):\s.{{1,120}}(?<![.!?])  # an email's header
+    | On\s.{{0,80}}\d.{{0,120}}\swrote:                     # its line above a quoted reply
+    | [A-Z][\w .]{{0,30}}\s\s\d{{1,2}}(?::\d\d){{1,2}}      # a transcript's speaker and time
     """,
     re.VERBOSE,
 )
@@ -60,8 +64,16 @@ _BULLET = re.compile(
     r"(?:[-*+\u2013]\s+(?:\[[ xX]\]\s+)?|[\u2022\u25e6\u25aa\u25cf\u2023\xb7\uf0b7]\s*"
     r"|\(?\d{1,3}[.)]\s+|\(?[a-z]\)\s+)(?=\S)"
 )
+# These may also be initials or part of a sentence, so one alone is no list.
+_DOUBTFUL_BULLET = re.compile(
+    r"(?:(?:[A-Za-z]|[IVX]{2,4}|[ivx]{2,4})[.)]\s+|o\t\s*"
+    rf"|[\u2190-\u2bff\U0001f300-\U0001faff][\s{HIDDEN}]+)(?=[^\s{HIDDEN}])"
+)
+_TIME = r"(?:[\d/.-]{6,10},? )?\d{1,2}(?::\d\d){1,2}(?: ?[apAP][mM])?"
 _SPEAKER = re.compile(
-    r"(?:\[[\d:apmAPM ]{4,11}\]\s*)?\*{0,2}([^\W\d_][\w.'-]{0,20}(?: [A-Z\d][\w.'-]{0,20}){0,2})"
+    rf"(?:[\[(]?{_TIME}[\])]?\s*(?:- )?)?"
+    r"\*{0,2}([^\W\d_][\w.'-]{0,20}(?: [A-Z\d][\w.'-]{0,20}){0,2})"
+    rf"(?: [\[(]{_TIME}[\])])?"
     r"\*{0,2}:\*{0,2}\s+(?=\S)"
 )
 
@@ -77,6 +89,8 @@ def read_lines(text: str) -> list[Line]:
     _pass_over_front_matter(lines)
     _pass_over_fenced_code(lines)
     _pass_over_tables(lines)
+    _pass_over(line for line, below in pairwise(lines) if _underlines(below.text, line.text))
+    _pass_over(lines[i] for i in reference_lines([line.text for line in lines]))
     filled = [line for line in lines if line.text]
     after_gap = [i == 0 or not lines[i - 1].text for i, line in enumerate(lines) if line.text]
     _pass_over(filled[i] for i in frame_lines([line.text for line in filled], after_gap))
@@ -86,6 +100,7 @@ def read_lines(text: str) -> list[Line]:
             _pass_over(run)
         else:
             _mark_items(run)
+    _mark_doubtful_items(lines)
     _mark_turns(lines)
     return lines
 
@@ -105,6 +120,11 @@ def _is_not_prose(text: str) -> bool:
     return not has_words(hide_markers(text)) or bool(
         len(text) < 2000 and _NOT_PROSE.fullmatch(text)
     )
+
+
+def _underlines(rule: str, text: str) -> bool:
+    """Dashes under a finished sentence are a rule instead."""
+    return len(rule) >= 3 and set(rule) in ({"="}, {"-"}) and not text.endswith((".", '"', ")"))
 
 
 def _pass_over_front_matter(lines: list[Line]) -> None:
@@ -147,6 +167,19 @@ def _mark_items(run: list[Line]) -> None:
         # A lone dash or number inside a sentence came to the start of its line by wrapping.
         if len(bullets) > 1 or i == 0 or is_closed(run[i - 1].text):
             run[i].begin_item(marker)
+
+
+def _mark_doubtful_items(lines: list[Line]) -> None:
+    found: list[tuple[Line, re.Match[str]]] = []
+    for run in runs_of_text(lines):
+        may_start = True
+        for line in run:
+            marker = may_start and line.kind is Kind.PROSE and _DOUBTFUL_BULLET.match(line.text)
+            found += [(line, marker)] if marker else []
+            may_start = bool(marker) or line.kind is Kind.ITEM or is_closed(line.text)
+    if len({marker[0] if marker[0][1] in ".)" else id(line) for line, marker in found}) > 1:
+        for line, marker in found:
+            line.begin_item(marker)
 
 
 def _mark_turns(lines: list[Line]) -> None:

@@ -76,6 +76,13 @@ def test_a_refusal_comes_before_any_output(cli, tmp_path, monkeypatch, arguments
     assert (tmp_path / "a.txt").read_text() == T
 
 
+def test_a_linked_folder_is_named_and_a_dash_is_standard_output(cli, tmp_path):
+    (tmp_path / "a.txt").write_text(T)
+    (tmp_path / "loop").symlink_to(tmp_path)
+    status, output, messages = cli("score", tmp_path, "-o", "-")
+    assert (status, len(output.splitlines())) == (0, 1) and "loop" in messages
+
+
 def test_a_trained_pipeline_serves_as_the_model(cli, trained, tmp_path):
     (tmp_path / "a.txt").write_text(T)
     (row,) = rows(cli("score", tmp_path / "a.txt", "--model", trained("mtl"))[1])

@@ -42,6 +42,10 @@ SAVED = {
     "a.md": f"# A leak\n\n{TEXT}\n",
     "a.html": PAGE,
     "layout.html": f"<table><tr><td><p>{FIRST}<p>{SECOND}</table>",
+    "form.html": f"<table><tr><td>Name<td>Ann Lee<tr><td>Essay<td><p>{FIRST}<p>{SECOND}</table>",
+    "plain.html": f"<pre>{TEXT}</pre>",
+    "teaser.html": f"<div><p>{FIRST}<p>{SECOND}</div><article><h2>Next</h2></article>",
+    "cited.html": f"<p>{FIRST}<sup>3,4</sup> {SECOND}<h2>References</h2><p>Lee, A. (2019). Pipes.",
     "page": PAGE,
     "a.jsonl": f"\n{ROW}\n\n",
     "rows": f"{ROW}\n",
@@ -49,6 +53,11 @@ SAVED = {
     "array": f"[{ROW}]",
     "object.json": json.dumps(json.loads(ROW), indent=2),
     "wrapped.json": f'{{"version": 1, "data": [{ROW}]}}',
+    "envelope.json": f'{{"message": "Done. One row.", "data": [{ROW}]}}',
+    "pandas.json": json.dumps({"id": {"0": "a"}, "text": {"0": TEXT}}),
+    "pandas_index.json": json.dumps({"0": {"id": "a", "text": TEXT}}),
+    "pandas_split.json": json.dumps({"columns": ROWS[0], "index": [0], "data": ROWS[1:]}),
+    "columns.json": json.dumps({"id": ["a"], "text": [TEXT]}),
     "strings.json": json.dumps([TEXT]),
     "a.csv": sheet(ROWS),
     "semicolons.csv": "sep=;\n" + sheet(ROWS, ";"),
@@ -91,7 +100,8 @@ def test_word(assert_scores_as_text, tmp_path):
     document.add_heading("A leak. A fix.", level=0)
     document.add_paragraph(FIRST[:7]).add_run(FIRST[7:]).bold = True
     document.add_heading("Is it over?", level=2)
-    document.add_table(1, 2).cell(0, 0).text = "A pipe costs ten."
+    for cell in document.add_table(1, 2).rows[0].cells:
+        cell.text = "A pipe costs ten."
     for sentence in SENTENCES[2:]:
         document.add_paragraph(sentence[:-1], style="List Bullet")
     document.save(tmp_path / "a.docx")

@@ -71,6 +71,17 @@ def test_wrapping_changes_no_sentence(text, width, line_end):
         "<h1>A leak.</h1><p>{}</p>",
         "{}\n\n![a pipe](data:image/png;base64," + "A" * 9000 + ")",
         "> {}",
+        "1. Introduction\n\n{}",
+        "Introduction:\n\n{}",
+        "Should Students Wear Uniforms?\n\n{}",
+        "What to look for\n\n{}",
+        "Why water is dear\n{}",
+        "A title that goes on for far more than twelve words, as some of them do\n=====\n{}",
+        "{}\n---\n",
+        "{}\n\n## References\n\nLee, A. (2019). Pipes. Penguin.\n\nRoy, B. (n.d.). Sinks. Virago.",
+        "Works Cited\nLee, Ann. Pipes. Penguin, 2019.\n\n{}",
+        "On Mon, 3 May 2024 at 10:01, Anna <anna@example.org> wrote:\n> {}",
+        "Speaker 1  0:03\n{}",
     ],
 )
 def test_structure_around_prose_is_passed_over(frame):
@@ -82,6 +93,14 @@ def test_structure_around_prose_is_passed_over(frame):
     [
         ("I went out. We had fun\n\nThen I slept.", "I went out.|We had fun|Then I slept."),
         ("We got the keys! 🎉\n\nIt needs work.", "We got the keys!|It needs work."),
+        ("It leaks.\nShe rang a plumber\nHe came.", None),
+        ("My school is very big\nI like my teacher\nWe play after class.", None),
+        ("He said:\n\nIt leaks.", "He said:|It leaks."),
+        ("Did you ring the plumber?\n\nYes.", "Did you ring the plumber?|Yes."),
+        ("Getting started\n\niPhone users wait. Others go.", "iPhone users wait.|Others go."),
+        ("1. **Find it**  \n   Look down.\n2. Mend it", "Look down.|Mend it"),
+        ("A. Lee rang.\nA. Lee left.", None),
+        ("It leaks._x000D_\nShe rang._x000D_\nHe came.", "It leaks.|She rang.|He came."),
         ("i like dogs\n\nthey are nice.", "i like dogs|they are nice."),
         (
             "Mara found a\n\nleak and rang\n\nthe plumber.",
@@ -108,6 +127,28 @@ def test_prose_is_neither_lost_nor_glued(text, expected):
 def test_a_list_item_is_a_sentence_without_its_marker(marker):
     items = [sentence.rstrip(".") for sentence in SENTENCES]
     assert split("\n".join(marker + item for item in items)) == items
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    "markers", ["A. |B. |C. ", "i. |ii. |iii. ", "✅ |✅ |⚠\ufe0f ", "o\t|o\t|o\t"]
+)
+def test_letters_and_emoji_mark_items_too(markers, gap):
+    items = ["Fast to fit", "Cheap to run", "Safe to use"]
+    lines = [marker + item for marker, item in zip(markers.split("|"), items, strict=True)]
+    assert split(gap.join(["Here is why:", *lines, "Try it."])) == [
+        "Here is why:",
+        *items,
+        "Try it.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "form", ["[10:01] {}: ", "00:01:02 {}: ", "{} (00:01): ", "12/03/2024, 10:01 - {}: "]
+)
+def test_a_turns_time_is_hidden(form):
+    turns = zip(["Ann", "Bo"] * 2, SENTENCES, strict=True)
+    assert split("\n".join(form.format(name) + turn for name, turn in turns)) == SENTENCES
 
 
 def test_a_chat_turn_is_a_sentence_without_its_speaker():
