@@ -34,7 +34,7 @@ def test_python(example, capsys):
 def test_console(example, tmp_path):
     for folder in ("assets", "configs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    for line, shown in re.findall(r"\$ (.*)\n((?:[^$].*\n)*)", example):
+    for line, shown in re.findall(r"\$ (.*)\n((?:(?!\$ ).*\n)*)", example):
         program, *arguments = shlex.split(line)
         command = [Path(sys.executable).with_name(program), *arguments]
         reader, terminal = pty.openpty()
