@@ -1,6 +1,7 @@
 """JSON Lines, and JSON arrays."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
@@ -9,8 +10,12 @@ from .columns import Row, matching, text_names, to_records
 from .record import Options, Record
 from .source import Source
 
+_ARRAY_OF_OBJECTS = re.compile(r"[\ufeff\s]*\[\s*\{")
+
 
 def read_json_lines(source: Source) -> Iterator[Record]:
+    if _ARRAY_OF_OBJECTS.match(source.decode_head()[0]):
+        return read_json(source)
     rows = (
         _parse_line(f"{source.name}:{number}", line, source.options)
         for number, line in source.lines()

@@ -20,7 +20,8 @@ _PLAIN = {
 _TABLE = str.maketrans(_PLAIN)
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#[xX][0-9a-fA-F]{2,5});")
-_EXCEL_RETURN = "_x000D_"  # what libraries leave of a carriage return in a cell
+# A terminal's colours, and what libraries leave of a carriage return in an Excel cell.
+_DEBRIS = re.compile(r"\x1b\[[\d;]{0,30}m|_x000D_")
 # What UTF-8 looks like once it has been read as Windows-1252.
 _MOJIBAKE = re.compile(r"[\xc2-\xf0][^\x00-\x7f]{1,40}")
 _CLOSED = re.compile(
@@ -34,7 +35,7 @@ def simplify(text: str) -> str:
 
     Keeps the length.
     """
-    text = _ENTITY.sub(_unescape, text).replace(_EXCEL_RETURN, HIDDEN * len(_EXCEL_RETURN))
+    text = _DEBRIS.sub(lambda match: HIDDEN * len(match[0]), _ENTITY.sub(_unescape, text))
     return text if text.isascii() else _MOJIBAKE.sub(_repair, text).translate(_TABLE)
 
 

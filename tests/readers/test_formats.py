@@ -50,6 +50,7 @@ SAVED = {
     "a.jsonl": f"\n{ROW}\n\n",
     "rows": f"{ROW}\n",
     "array.json": f"[\n{ROW}\n]",
+    "array.jsonl": f"[\n{ROW}\n]",
     "array": f"[{ROW}]",
     "object.json": json.dumps(json.loads(ROW), indent=2),
     "wrapped.json": f'{{"version": 1, "data": [{ROW}]}}',

@@ -71,6 +71,7 @@ def test_wrapping_changes_no_sentence(text, width, line_end):
         "<h1>A leak.</h1><p>{}</p>",
         "{}\n\n![a pipe](data:image/png;base64," + "A" * 9000 + ")",
         "> {}",
+        "\x1b[1;31m{}\x1b[0m",
         "1. Introduction\n\n{}",
         "Introduction:\n\n{}",
         "Should Students Wear Uniforms?\n\n{}",
