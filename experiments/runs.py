@@ -53,7 +53,7 @@ class Runner:
         kept = ("step", "score", "coherence_subject_f", "coherence_object_f")
         facts = {
             "config": variant.config,
-            "overrides": overrides,
+            "overrides": {k: v for k, v in overrides.items() if not k.startswith("paths.")},
             "steps_per_epoch": steps,
             "history": [
                 {k: v for k in kept if (v := r.get(k)) is not None} for r in history.values()

@@ -49,7 +49,8 @@ class Task:
 
 def to_beat(scores: ArrayLike) -> Floats:
     """A tie is no win, nor is a lead that the rounding of float32 can make."""
-    return np.asarray(scores + _ROUNDING * np.maximum(np.abs(scores), 1))
+    raw = np.asarray(scores, dtype=np.float64)
+    return np.asarray(raw + _ROUNDING * np.maximum(abs(raw), 1))
 
 
 def beats(score: float, others: ArrayLike) -> Flags:
