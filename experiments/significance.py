@@ -27,7 +27,7 @@ def compare(runner: Runner) -> dict[str, Any]:
     if "stl" in variants and reference.seeds > 1:
         pairs += [(reference.run(i), variants["stl"].run(i)) for i in range(reference.seeds)]
     for corpus, tasks in study.tests.items():
-        runs = {run for pair in pairs for run in pair}
+        runs = {reference.final, *(run for pair in pairs for run in pair)}
         observed = {run: list(srsly.read_jsonl(runner.observations(run, corpus))) for run in runs}
         if study.is_rated:
             for name, rows in count_baselines(runner.corpora / corpus):
