@@ -7,9 +7,6 @@ import srsly
 from spacy.language import Language
 from spacy.util import registry
 
-from ..tasks.evaluation import FIGURES
-from .component import Coherence
-
 Info = dict[str, Any]
 Logger = tuple[Callable[[Info | None], None], Callable[[], None]]
 
@@ -21,6 +18,10 @@ def console_logger(
     """`output_file` also gets each evaluation, as a line of JSON."""
 
     def set_up(nlp: Language, stdout: IO[str], stderr: IO[str]) -> Logger:
+        # Every spaCy process imports the loggers, and must not pay for the networks.
+        from ..tasks.evaluation import FIGURES
+        from .component import Coherence
+
         weights = nlp.config["training"]["score_weights"]
         attributes = [pipe.attribute for _, pipe in nlp.pipeline if isinstance(pipe, Coherence)]
         ours = {f"{attribute}_{figure}" for attribute in attributes for figure in FIGURES}

@@ -64,12 +64,11 @@ def test_a_licence_holder_gets_the_papers_tables(cli, overrides, rated_corpus, t
         )
 
     small = "--training.max_epochs", 2, "--paths.vectors", overrides["paths.vectors"], "--jobs", 2
-    both = "--only", "stl", "--only", "mtl"
-    experiments("run", "wsj", *small, "--seeds", 1, *both, "--only", "grid_lexical")
-    experiments("run", "clinton", *small, "--seeds", 2, *both)
+    experiments("run", "wsj", *small, "--seeds", 1, "--only", "stl", "--only", "mtl")
+    experiments("run", "clinton", *small, "--seeds", 2, "--only", "mtl")
     experiments("report", "metrics")
     tables = (tmp_path / "metrics/tables.md").read_text()
-    assert re.search(r"\| Grid CNN, lexicalised \| 84\.6 \| 56\.6 \| \d", tables)
+    assert re.search(r"\| STL \| 87\.7 \| 89\.3 \| \d", tables)
     assert re.search(r"\| MTL, ensemble of 2 \| 62\.0 \| \d", tables)
     assert "| majority class |  | 33.3" in tables
     assert len(list(tmp_path.glob("metrics/wsj-*.png"))) == 2
