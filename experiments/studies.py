@@ -53,12 +53,16 @@ _SHUFFLES = ("discrimination", "insertion")
 _PAPER_SIZE = {"corpora.dev.limit": 0}
 
 
+def _seeds(name: str) -> int:
+    return 3 if name in ("stl", "mtl") else 1
+
+
 def _on_wikipedia(name: str) -> Variant:
     if name in _GRIDS:
         return Variant(name, name, overrides={EPOCHS: 2})
     objective = "cliques" if name == "lc" else "document"
     smaller = {EPOCHS: 4, BATCH: 8, f"{MODEL}.objectives.{objective}.count": 5}
-    return Variant(name, name, 3 if name in ("stl", "mtl") else 1, smaller)
+    return Variant(name, name, _seeds(name), smaller)
 
 
 def _on_published_grids(config: str, *, published_order: bool) -> Variant:
@@ -99,7 +103,10 @@ STUDIES = {
     "ellipse": Study(
         "ellipse",
         {"ellipse": ("classes",)},
-        [Variant(name, f"{name}_rated", 1, {EPOCHS: 5, BATCH: 16}) for name in _TEXT_MODELS],
+        [
+            Variant(name, f"{name}_rated", _seeds(name), {EPOCHS: 5, BATCH: 16})
+            for name in _TEXT_MODELS
+        ],
         "mtl",
     ),
     "wsj": Study(
