@@ -23,9 +23,24 @@ vars:
   # First embeddings: `pretrained` for en_sm, `vectors` for mtl and lcd. Each may be a local path.
   pretrained: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   vectors: en_core_web_md
+  # LCD-I's encoder.
+  transformer: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   # The licensed corpora of the workflow `farag`: folders of wsj_NNNN.mrg, and of GCDC's CSV files.
   wsj: data/wsj
   gcdc: data/gcdc
+  # For the workflow `xu`: WikiExtractor's output, and DBpedia's instance types if you have them.
+  dump: data/dump
+  types: ""
+  # The second paper's categories: those to train on, and all that are taken.
+  people: >-
+    --train-on Writer --train-on Artist --train-on Athlete --train-on MilitaryPerson
+    --train-on OfficeHolder --train-on Politician --train-on Scientist
+  categories: >-
+    --category Writer --category Artist --category Athlete --category MilitaryPerson
+    --category OfficeHolder --category Politician --category Scientist
+    --category Plant --category EducationalInstitution --category CelestialBody
+  # The folder of the outside judge that gives the last table of results its rated sets.
+  referee: ""
 
 directories: [data, corpus, training, metrics, packages]
 
@@ -33,10 +48,13 @@ workflows:
   all: [fetch, prepare, train, calibrate, evaluate, package]
   demo: [all-on-sample]
   en_sm: [all-at-full-size, ship]
-  results: [fetch-benchmarks, prepare-studies, studies, report]
+  results: [fetch-benchmarks, prepare-tests, prepare-studies, prepare-protocols, studies, report]
   farag: [fetch-benchmarks, prepare-wsj, table-4, prepare-gcdc, table-5]
   farag-wsj: [fetch-benchmarks, prepare-wsj, table-4]
   farag-gcdc: [prepare-gcdc, table-5]
+  xu: [fetch-benchmarks, prepare-wsj, table-2, prepare-tests, prepare-dump, tables-3-to-7]
+  xu-wsj: [fetch-benchmarks, prepare-wsj, table-2]
+  xu-wikipedia: [fetch-benchmarks, prepare-tests, prepare-dump, tables-3-to-7]
 
 commands:
   - name: fetch
@@ -66,8 +84,8 @@ commands:
         python -m spacy_coherence fit configs/${vars.config}.cfg --output training/${vars.name}
         --gpu-id ${vars.gpu} --paths.train corpus/${vars.name}/train
         --paths.dev corpus/${vars.name}/dev --paths.pretrained "${vars.pretrained}"
-        --paths.vectors "${vars.vectors}" --training.max_steps ${vars.steps}
-        --training.eval_frequency ${vars.eval_frequency}
+        --paths.vectors "${vars.vectors}" --paths.transformer "${vars.transformer}"
+        --training.max_steps ${vars.steps} --training.eval_frequency ${vars.eval_frequency}
     deps: ["configs/${vars.config}.cfg", "corpus/${vars.name}"]
     outputs: ["training/${vars.name}/model-best"]
 
@@ -138,16 +156,9 @@ commands:
     deps: [assets/benchmarks.yml, assets/checksums]
     outputs: [data/benchmarks]
 
-  - name: prepare-studies
-    help: Prepare the corpora of docs/results.md
+  - name: prepare-tests
+    help: Prepare the WSJ sample and ELLIPSE
     script:
-      - >-
-        python -m spacy_coherence fetch assets/wikipedia.yml
-        --base "${vars.mirror}" --output data/wikipedia
-      - >-
-        python -m spacy_coherence prepare data/wikipedia --manifest assets/wikipedia.yml
-        --max-words 2000000 --max-sentences 12 --whole-paragraphs --held-out 0.07 --entities
-        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/wikipedia
       - >-
         python -m spacy_coherence prepare data/benchmarks
         --benchmark wsj-sample --entities
@@ -156,9 +167,34 @@ commands:
         python -m spacy_coherence prepare data/benchmarks
         --benchmark ellipse
         --parser "${vars.parser}" --workers ${vars.workers} --output corpus/ellipse
+    deps: [data/benchmarks]
+    outputs: [corpus/wsj-sample, corpus/ellipse]
+
+  - name: prepare-studies
+    help: Prepare the first paper's other corpora for docs/results.md
+    script:
+      - >-
+        python -m spacy_coherence fetch assets/wikipedia.yml
+        --base "${vars.mirror}" --output data/wikipedia
+      - >-
+        python -m spacy_coherence prepare data/wikipedia --manifest assets/wikipedia.yml
+        --max-words 2000000 --max-sentences 12 --whole-paragraphs --held-out 0.07 --entities
+        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/wikipedia
       - python -m spacy_coherence prepare data/benchmarks --benchmark wsj-grids -o corpus/wsj-grids
     deps: [assets/wikipedia.yml, data/benchmarks]
-    outputs: [corpus/wikipedia, corpus/wsj-sample, corpus/ellipse, corpus/wsj-grids]
+    outputs: [corpus/wikipedia, corpus/wsj-grids]
+
+  - name: prepare-protocols
+    help: Prepare Wiki-A, -C and -D from the same articles
+    script:
+      - >-
+        python -m spacy_coherence prepare data/wikipedia --manifest assets/articles.yml
+        ${vars.categories} --category City --category Company --category Film --category Language
+        --min-sentences 11 --max-sentences 15 --held-out 0.1 --entities
+        --parser "${vars.parser}" --workers ${vars.workers} --output corpus/articles
+      - python -m spacy_coherence split corpus/articles ${vars.people} --output corpus/wiki
+    deps: [assets/articles.yml, data/wikipedia]
+    outputs: [corpus/wiki]
 
   # A study skips its finished runs, and resumes an interrupted one.
   - name: studies
@@ -173,6 +209,18 @@ commands:
       - >-
         python -m experiments run ellipse --results experiments/results --jobs ${vars.workers}
         --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+      - >-
+        python -m experiments run wiki --results experiments/results --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+        --paths.transformer "${vars.transformer}" --referee "${vars.referee}"
+      - >-
+        python -m experiments run wiki-c --results experiments/results
+        --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}"
+      - >-
+        python -m experiments run wiki-ablations --results experiments/results
+        --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}"
     no_skip: true
 
   - name: report
@@ -230,5 +278,43 @@ commands:
       - >-
         python -m experiments run enron --jobs ${vars.workers}
         --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+      - python -m experiments report metrics
+    no_skip: true
+
+  - name: table-2
+    help: Xu et al.'s Table 2 at full size, in metrics/tables.md
+    script:
+      - >-
+        python -m experiments run xu-wsj --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}" --paths.parser "${vars.parser}"
+        --paths.transformer "${vars.transformer}"
+      - python -m experiments report metrics
+    no_skip: true
+
+  - name: prepare-dump
+    help: Prepare Wiki-A, -C and -D from the long paragraphs of a whole Wikipedia dump
+    script:
+      - >-
+        python -m spacy_coherence prepare "${vars.dump}" --format wikiextractor
+        ${vars.categories} --types "${vars.types}" --single-paragraphs --min-sentences 11
+        --max-sentences 0 --held-out 0.1 --workers ${vars.workers} --output corpus/paragraphs
+      - python -m spacy_coherence split corpus/paragraphs ${vars.people} --output corpus/dump
+    deps: ["${vars.dump}"]
+    outputs: [corpus/dump]
+
+  - name: tables-3-to-7
+    help: Their other tables and Figure 2 at full size, in metrics/tables.md
+    script:
+      - >-
+        python -m experiments run dump --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}"
+        --paths.transformer "${vars.transformer}"
+      - >-
+        python -m experiments run dump-c --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}"
+        --paths.transformer "${vars.transformer}"
+      - >-
+        python -m experiments run dump-ablations --jobs ${vars.workers}
+        --gpu-id ${vars.gpu} --paths.vectors "${vars.vectors}"
       - python -m experiments report metrics
     no_skip: true

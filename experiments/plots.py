@@ -1,4 +1,4 @@
-"""Farag & Yannakoudakis's Figures 2 and 3."""
+"""Farag & Yannakoudakis's Figures 2 and 3, and Xu et al.'s Figure 2."""
 
 from pathlib import Path
 
@@ -8,6 +8,8 @@ from matplotlib.figure import Figure
 
 from .published import NAMES
 from .results import Results
+from .xu import COVERAGES
+from .xu_tables import mean_outside
 
 _COLOURS = {"mtl": "#1f5fa8", "mtl_sox": "#d9741a"}
 _LINES = {"subject": "-", "object": "--"}
@@ -63,3 +65,28 @@ def plot_saliency(results: Results, path: Path) -> None:
             parse_math=False,
         )
     figure.savefig(path, dpi=110)
+
+
+def plot_coverage(results: Results, path: Path) -> None:
+    """Discrimination, with its interval, by the share of triplets that training could meet."""
+    variants = {100 * share: f"coverage_{share}" for share in COVERAGES} | {100: "full"}
+    variants = {share: name for share, name in variants.items() if name in results.variants}
+    curves = {
+        "Wiki-A": [results.figure(f"{v}-0", "A", "pra") or {} for v in variants.values()],
+        "Wiki-D": [mean_outside(results, variant) for variant in variants.values()],
+    }
+    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
+    axes = figure.subplots()
+    for (label, points), colour, marker in zip(
+        curves.items(), _COLOURS.values(), "os", strict=True
+    ):
+        value, low, high = ([100 * p[key] for p in points] for key in ("value", "low", "high"))
+        axes.plot(list(variants), value, color=colour, marker=marker, ms=4, label=label)
+        axes.fill_between(list(variants), low, high, color=colour, alpha=0.15, linewidth=0)
+    axes.set(xscale="log", xlabel="share of a passage's triplets", ylabel="discrimination")
+    axes.set_xticks(list(variants), [f"{share:g}%" for share in variants])
+    axes.minorticks_off()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.3)
+    axes.legend(frameon=False, loc="lower right")
+    figure.savefig(path, dpi=120)

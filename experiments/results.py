@@ -6,7 +6,8 @@ from typing import Any
 
 import srsly
 
-from .studies import STUDIES, Variant
+from .plan import Variant
+from .studies import STUDIES
 
 Result = dict[str, Any]
 
@@ -32,12 +33,14 @@ class Results:
         return Variant(variant, variant, self.variants[variant]).final
 
     def figure(self, run: str, corpus: str, name: str) -> Result | None:
-        found: Result | None = self.files[run]["tests"][corpus]["figures"].get(name)
+        tests = self.files[run]["tests"]
+        found: Result | None = tests[corpus]["figures"].get(name) if corpus in tests else None
         return found
 
     def difference(self, run: str, corpus: str, name: str) -> Result | None:
         """The reference model's figure less this run's."""
-        found: Result | None = self.files["differences"]["tests"][corpus].get(run, {}).get(name)
+        tests = self.files["differences"]["tests"]
+        found: Result | None = tests.get(corpus, {}).get(run, {}).get(name)
         return found
 
 

@@ -11,7 +11,11 @@ from typing import Any
 import srsly
 from spacy.util import load_config
 
-from .studies import Overrides, Study, Variant
+from spacy_coherence.tasks.base import beats
+
+from .plan import Overrides, Study, Variant
+
+ENVIRONMENT = {"OMP_NUM_THREADS": "1"} | dict(os.environ)  # jobs share out the cores
 
 _CONFIGS = Path(__file__).parents[1] / "configs"
 _SAMPLES = Path(__file__).with_name("saliency.jsonl")
@@ -29,12 +33,12 @@ class Runner:
     def folder(self, run: str) -> Path:
         return self.training / self.name / run
 
-    def observations(self, run: str, corpus: str) -> Path:
-        return self.folder(run) / f"{corpus}.jsonl"
+    def observations(self, run: str, test: str) -> Path:
+        return self.folder(run) / f"{test}.jsonl"
 
     def train(self, variant: Variant, seed: int) -> None:
         run, config = variant.run(seed), _CONFIGS / f"{variant.config}.cfg"
-        folder, corpus = self.folder(run), self.corpora / self.study.corpus
+        folder, corpus = self.folder(run), self.corpora / (variant.corpus or self.study.corpus)
         overrides = variant.overrides | {"system.seed": seed}
         settings = load_config(config, overrides)
         passages = srsly.read_json(corpus / "corpus.json")["splits"]["train"]["passages"]
@@ -47,10 +51,12 @@ class Runner:
             "paths.train": str(corpus / "train"),
             "paths.dev": str(corpus / "dev"),
         }
+        if variant.encoder:
+            flags["paths.encoder"] = str(self._encoder_of(variant.encoder))
         spelt = (part for key, value in flags.items() for part in (f"--{key}", _spell(value)))
         self._call(run, "fit", config, "--output", folder, "--gpu-id", self.gpu_id, *spelt)
         history = {row["step"]: row for row in srsly.read_jsonl(folder / "history.jsonl")}
-        kept = ("step", "score", "coherence_subject_f", "coherence_object_f")
+        kept = ("step", "score", "coherence_subject_f", "coherence_object_f", "seconds")
         facts = {
             "config": variant.config,
             "overrides": {k: v for k, v in overrides.items() if not k.startswith("paths.")},
@@ -59,7 +65,12 @@ class Runner:
                 {k: v for k in kept if (v := r.get(k)) is not None} for r in history.values()
             ],
         }
-        self._evaluate(run, facts)
+        self._evaluate(variant, run, facts)
+
+    def _encoder_of(self, run: str) -> Path:
+        if not (folder := self.training / run / "model-best").is_dir():
+            raise FileNotFoundError(f"A variant needs the encoder of {run}. Train that first.")
+        return folder
 
     def join(self, variant: Variant) -> None:
         members = [variant.run(seed) for seed in range(variant.seeds)]
@@ -70,26 +81,30 @@ class Runner:
             or self._members(variant) != members
         ):
             self._call(variant.final, "ensemble", *folders, "--output", output)
-        self._evaluate(variant.final, {"members": members})
+        self._evaluate(variant, variant.final, {"members": members})
 
     def _members(self, variant: Variant) -> Any:
         path = self.results / self.name / f"{variant.final}.json"
         return srsly.read_json(path)["members"] if path.is_file() else None
 
-    def _evaluate(self, run: str, facts: dict[str, Any]) -> None:
+    def _evaluate(self, variant: Variant, run: str, facts: dict[str, Any]) -> None:
         model, tests = self.folder(run) / "model-best", {}
-        for corpus, tasks in self.study.tests.items():
-            summary = self.folder(run) / f"{corpus}.json"
-            if _is_stale(summary, model) or _is_stale(summary, self.corpora / corpus):
+        for name, test in self.study.tests_of(variant).items():
+            summary, source = self.folder(run) / f"{name}.json", self.corpora / test.source
+            if _is_stale(summary, model) or _is_stale(summary, source):
                 self._call(
                     run,
-                    *("evaluate", self.corpora / corpus, "--model", model, "--output", summary),
-                    *("--documents", self.observations(run, corpus), "--gpu-id", self.gpu_id),
-                    *(f"--task={task}" for task in tasks),
+                    *("evaluate", source, "--model", model, "--output", summary),
+                    *("--documents", self.observations(run, name), "--gpu-id", self.gpu_id),
+                    *(f"--task={task}" for task in test.tasks),
+                    *test.options,
                 )
             found = srsly.read_json(summary)
-            tests[corpus] = {"documents": found["documents"], **found["models"][0]}
-            del tests[corpus]["model"]  # a path
+            tests[name] = {"documents": found["documents"], **found["models"][0]}
+            del tests[name]["model"]  # a path
+            if "minimal_pairs" in test.tasks:
+                rows = srsly.read_jsonl(self.observations(run, name))
+                tests[name]["won"] = [r["id"] for r in rows if beats(*r["minimal_pairs"].values())]
         self.save(run, facts | {"tests": tests})
 
     def attribute(self, run: str) -> list[Any]:
@@ -111,9 +126,8 @@ class Runner:
         log = self.folder(run) / "log.txt"
         log.parent.mkdir(parents=True, exist_ok=True)
         command = [sys.executable, "-m", "spacy_coherence", *map(str, arguments)]
-        environment = {"OMP_NUM_THREADS": "1"} | dict(os.environ)  # jobs share out the cores
         with log.open("a", encoding="utf-8") as file:
-            if subprocess.run(command, stdout=file, stderr=file, env=environment).returncode:
+            if subprocess.run(command, stdout=file, stderr=file, env=ENVIRONMENT).returncode:
                 cause = log.read_text(encoding="utf-8").strip().splitlines()[-3:]
                 raise OSError("\n".join([f"{arguments[0]} failed for {run}. {log} ends:", *cause]))
 

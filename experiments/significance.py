@@ -22,14 +22,17 @@ def compare(runner: Runner) -> dict[str, Any]:
     """The reference less each other model; for STL and MTL also seed by seed."""
     study, found = runner.study, {}
     variants = {variant.name: variant for variant in study.variants}
+    if study.reference is None:
+        return {}
     reference = variants[study.reference]
-    pairs = [(reference.final, v.final) for v in study.variants if v is not reference]
-    if "stl" in variants and reference.seeds > 1:
-        pairs += [(reference.run(i), variants["stl"].run(i)) for i in range(reference.seeds)]
-    for corpus, tasks in study.tests.items():
+    for corpus, test in study.tests.items():
+        tasks, tested = test.tasks, [v for v in study.variants if corpus in study.tests_of(v)]
+        pairs = [(reference.final, v.final) for v in tested if v is not reference]
+        if "stl" in variants and reference.seeds > 1:
+            pairs += [(reference.run(i), variants["stl"].run(i)) for i in range(reference.seeds)]
         runs = {reference.final, *(run for pair in pairs for run in pair)}
         observed = {run: list(srsly.read_jsonl(runner.observations(run, corpus))) for run in runs}
-        if study.is_rated:
+        if study.kind == "rated":
             for name, rows in count_baselines(runner.corpora / corpus):
                 observed[name] = rows
                 pairs.append((reference.final, name))

@@ -6,6 +6,7 @@ from typing import Any
 
 from .tasks.classification import confusion
 from .tasks.evaluation import Observations, tally
+from .tasks.groups import Hypothesis
 from .tasks.statistics import Tally, bootstrap_interval, randomization_test
 
 SIGNIFICANCE = 0.05
@@ -21,7 +22,9 @@ class Observed:
     documents: Sequence[Observations]
 
 
-def summarize(models: Sequence[Observed], tasks: Sequence[str]) -> dict[str, Any]:
+def summarize(
+    models: Sequence[Observed], tasks: Sequence[str], hypothesis: Hypothesis | None = None
+) -> dict[str, Any]:
     tallies = [tally(model.documents, tasks) for model in models]
     summary: dict[str, Any] = {"documents": len(models[0].documents), "models": []}
     for model, own in zip(models, tallies, strict=True):
@@ -29,6 +32,8 @@ def summarize(models: Sequence[Observed], tasks: Sequence[str]) -> dict[str, Any
         entry = {"model": model.model, "id": model.model_id, "figures": figures}
         if "class_acc" in figures:
             entry["confusion"] = confusion([o["classes"] for o in model.documents], model.classes)
+        if hypothesis:
+            entry["groups"] = hypothesis.test([o["groups"] for o in model.documents])
         summary["models"].append(entry)
     if len(models) == 2:
         summary["differences"] = differences(*tallies)

@@ -40,9 +40,14 @@ class Document:
     sentences: tuple[Sentence, ...]
     paragraph_starts: frozenset[int] = frozenset({0})
     rating: str | None = None
+    contrast: "Document | None" = None  # the worse half of a minimal pair
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    def paragraphs(self) -> list[range]:
+        edges = sorted({0, *self.paragraph_starts, len(self)})
+        return [range(start, end) for start, end in pairwise(edges) if end <= len(self)]
 
 
 GetDocuments = Callable[[], Iterable[Document]]

@@ -30,6 +30,11 @@ def positions_of(lengths: Indices) -> Indices:
     return np.arange(lengths.sum()) - np.repeat(starts_of(lengths), lengths)
 
 
+def items_of(lengths: Indices, rows: Indices) -> Indices:
+    """The indices of the chosen rows' items, end to end."""
+    return np.repeat(starts_of(lengths)[rows], lengths[rows]) + positions_of(lengths[rows])
+
+
 @dataclass(frozen=True)
 class Orders:
     """Rows laid end to end. Indices count the sentences of a batch, across its documents."""
@@ -70,14 +75,27 @@ class Orders:
         """
         counts = np.maximum(self.lengths - size + 1, 1)
         rows = rows_of(counts)
-        offsets = positions_of(counts)[:, None] + np.arange(size)
-        inside = offsets < self.lengths[rows, None]
-        places = np.where(inside, starts_of(self.lengths)[rows, None] + offsets, 0)
-        padded = np.where(inside, self.indices[places], -1)
+        firsts = starts_of(self.lengths)[rows] + positions_of(counts)
+        return *self._distinct_runs(firsts, np.minimum(self.lengths[rows], size)), counts
+
+    def contexts(self, reach: int) -> tuple["Orders", Indices]:
+        """The second sentence of each adjacent pair, behind up to `reach` sentences of its row.
+
+        Returns the distinct runs, and which of them belongs to each pair.
+        """
+        positions = positions_of(self.lengths)
+        seconds = np.flatnonzero(positions > 0)
+        back = np.minimum(positions[seconds], reach)
+        return self._distinct_runs(seconds - back, back + 1)
+
+    def _distinct_runs(self, firsts: Indices, sizes: Indices) -> tuple["Orders", Indices]:
+        steps = np.arange(sizes.max(initial=1))
+        inside = steps < sizes[:, None]
+        padded = np.where(inside, self.indices[np.where(inside, firsts[:, None] + steps, 0)], -1)
         distinct, which = distinct_rows(padded)
         lengths = (distinct >= 0).sum(axis=1)
         opens, whole = positions_of(lengths) == 0, np.zeros(len(lengths), dtype=bool)
-        return Orders(distinct[distinct >= 0], lengths, opens, whole), which, counts
+        return Orders(distinct[distinct >= 0], lengths, opens, whole), which
 
 
 def distinct_rows(table: Indices) -> tuple[Indices, Indices]:

@@ -9,6 +9,7 @@ from .fetch import fetch
 from .fit import fit
 from .prepare import prepare
 from .score import score
+from .split import split
 
 app = typer.Typer(
     help="Tell how well texts hang together, and train the models that do.",
@@ -20,6 +21,7 @@ app.command()(score)
 app.command()(evaluate)
 app.command()(fetch)
 app.command()(prepare)
+app.command()(split)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(fit)
 app.command()(ensemble)
 app.command()(calibrate)

@@ -9,6 +9,7 @@ from spacy.training import Corpus
 
 from ..tasks import calibration
 from ..training.pipelines import open_pipeline, save_pipeline
+from .options import Code
 
 
 def calibrate(
@@ -16,6 +17,7 @@ def calibrate(
     corpus: Annotated[Path, typer.Argument(help="Held-out DocBins.", exists=True)],
     output: Annotated[Path, typer.Option("--output", "-o", help="The pipeline to write.")],
     name: Annotated[str, typer.Option(help="The model's name, as in its id.")] = "custom",
+    code: Code = None,
 ) -> None:
     """Round a trained model's weights to float16, and fit its scores' scale on held-out text."""
     nlp, pipe = open_pipeline(pipeline, output)

@@ -1,6 +1,7 @@
 """`spacy-coherence evaluate`"""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -13,20 +14,19 @@ import typer
 from tqdm import tqdm
 
 from ..comparison import Observed, summarize
+from ..corpora.evaluation import EvaluationReader
 from ..corpora.prepare import SUMMARY
 from ..document import Document
 from ..files import replacing
-from ..hosts import host_pipeline
 from ..output.figures import spell_summary
 from ..pipeline.bundle import Bundle, load_bundle
 from ..pipeline.locate import locate_bundle
-from ..pipeline.mentions import GRID, NO_TEXT
-from ..pipeline.reading import read_doc
 from ..readers.formats import READERS
 from ..readers.listing import list_files, refuse_input_as_output
 from ..readers.read import read_records
 from ..readers.record import Options, Record
 from ..tasks.evaluation import QUICK_TASKS, TASKS, observe
+from ..tasks.groups import PAPERS_BANDS, Band, Hypothesis, scored_paragraphs
 from . import options as option
 from .terminal import Failures, note_unread, say
 
@@ -50,6 +50,21 @@ def evaluate(
         Path | None, typer.Option(help="JSON Lines to write each text's scores to.", dir_okay=False)
     ] = None,
     limit: Annotated[int, typer.Option(min=0, help="Take only the first texts; 0 for all.")] = 0,
+    rating_field: Annotated[
+        str | None, typer.Option(help="The column that holds each text's class or group.")
+    ] = None,
+    groups: Annotated[
+        tuple[str, str] | None,
+        typer.Option(help="Test whether the first group scores lower.", metavar="LOW HIGH"),
+    ] = None,
+    band: Annotated[
+        list[str] | None,
+        typer.Option(help="Lengths to compare --groups within, such as 2000-6000 characters."),
+    ] = None,
+    contrast_field: Annotated[
+        str, typer.Option(help="For minimal_pairs, the column that holds the worse text.")
+    ] = "contrast",
+    code: option.Code = None,
     parser: option.Parser = None,
     strict: option.Strict = False,
     gpu_id: option.GpuId = -1,
@@ -66,6 +81,9 @@ def evaluate(
     names = model or ["en_sm"]
     if len(names) > 2:
         raise ValueError(f"Give --model once or twice, not {len(names)} times.")
+    hypothesis = _read_hypothesis(groups, band, task or [])
+    if hypothesis:
+        task = [*(task or []), "groups"]
     if task and "saliency" in task and not documents:
         raise ValueError("Saliency is a value for each word: name a file for it with --documents.")
     if output and documents and output.resolve() == documents.resolve():
@@ -82,9 +100,16 @@ def evaluate(
     limits = max_chars, max_line_bytes, max_unpacked_bytes, max_nesting
     options, failures = Options(text_field, id_field, format, encoding, *limits), Failures(strict)
     records = failures.watch(record for path in paths for record in read_records(path, options))
-    ids, texts = _read(islice(records, limit or None), bundles, parser)
+    contrasts = contrast_field if "minimal_pairs" in tasks[0] else None
+    read = EvaluationReader(
+        bundles, parser=parser, rating_field=rating_field, contrast_field=contrasts
+    )
+    ids, texts = _read(islice(records, limit or None), read)
+    if hypothesis:
+        _refuse_absent_groups(hypothesis, texts)
     models = [_observe(*named, texts, gpu_id) for named in zip(names, bundles, tasks, strict=True)]
-    summary = summarize(models, list(dict.fromkeys(name for own in tasks for name in own)))
+    every_task = list(dict.fromkeys(name for own in tasks for name in own))
+    summary = summarize(models, every_task, hypothesis)
     _refuse_tasks_without_data(task or (), summary)
     if documents:
         _write(documents, _document_rows(ids, texts, models))
@@ -105,34 +130,48 @@ def _choose_tasks(wanted: list[str] | None, name: str, bundle: Bundle) -> list[s
     return list(dict.fromkeys(wanted))
 
 
-def _read(
-    records: Iterable[Record], bundles: list[Bundle], parser: str | None
-) -> tuple[list[Any], list[Document]]:
-    """Both models get the same sentences. A DocBin's own annotations are kept."""
-    needs = [bundle.network.encoder.needs for bundle in bundles]
-    nlp = host_pipeline(bundles[0].lang, parser)
-    ids, texts, too_short = [], [], 0
-    for record in (record for record in records if not record.error):
-        doc = record.doc if record.doc is not None and not parser else nlp(record.text)
-        doc.cats = record.doc.cats if record.doc else {}
-        if GRID in doc.user_data and not all("POS" in own for own in needs):
-            raise ValueError(NO_TEXT)
-        reading = read_doc(doc, given=False, gold=True, needs=needs[0] | needs[-1])
-        if reading.missing:
+def _read_hypothesis(
+    groups: tuple[str, str] | None, bands: list[str] | None, tasks: list[str]
+) -> Hypothesis | None:
+    if not groups:
+        if bands or "groups" in tasks:
+            raise ValueError("Name the two groups to compare, the lower first: --groups LOW HIGH")
+        return None
+    if groups[0] == groups[1]:
+        raise ValueError("--groups must name two different groups.")
+    return Hypothesis(*groups, [_read_band(band) for band in bands or ()] or PAPERS_BANDS)
+
+
+def _read_band(band: str) -> Band:
+    found = re.fullmatch(r"(\d+)-(\d+)", band.replace(",", ""))
+    if not found or int(found[1]) >= int(found[2]):
+        raise ValueError(f"Expected a --band such as 2000-6000, in characters, got '{band}'.")
+    return int(found[1]), int(found[2])
+
+
+def _refuse_absent_groups(hypothesis: Hypothesis, texts: list[Document]) -> None:
+    found = sorted({text.rating for text in texts if text.rating is not None})
+    for group in (hypothesis.low, hypothesis.high):
+        if group not in found:
             raise ValueError(
-                f"A model reads a parse, and {record.id} lacks {', '.join(reading.missing)}. "
-                "Give --parser en_core_web_sm."
+                f"No text is in the group '{group}'. By doc.cats or --rating-field, the groups "
+                f"are {found[:20]}."
             )
-        if len(reading.document) < 2:
-            too_short += 1
-        else:
-            ids.append(record.id)
-            texts.append(reading.document)
-    if not texts:
+        if not any(t.rating == group and len(scored_paragraphs(t)) >= 2 for t in texts):
+            raise ValueError(
+                f"No text of the group '{group}' has two paragraphs of two sentences or more. "
+                "A blank line parts paragraphs."
+            )
+
+
+def _read(records: Iterable[Record], read: EvaluationReader) -> tuple[list[Any], list[Document]]:
+    every = [(record.id, read(record)) for record in records if not record.error]
+    kept = [(id_, text) for id_, text in every if len(text) >= 2]
+    if not kept:
         raise ValueError("Found no text of two sentences or more to evaluate on.")
-    if too_short:
+    if too_short := len(every) - len(kept):
         say(f"Left out {too_short:,} text(s) of fewer than two sentences.")
-    return ids, texts
+    return [id_ for id_, _ in kept], [text for _, text in kept]
 
 
 def _observe(
@@ -147,7 +186,8 @@ def _observe(
 
 def _refuse_tasks_without_data(tasks: Sequence[str], summary: dict[str, Any]) -> None:
     for task, figure, need in (
-        ("classes", "class_acc", "ratings in doc.cats"),
+        ("classes", "class_acc", "ratings in doc.cats, or a --rating-field"),
+        ("reconstruction", "reconstruction", "three sentences or more"),
         ("labels", "dep_acc", "labels of the model's own scheme: give --parser"),
     ):
         if task in tasks and figure not in summary["models"][0]["figures"]:

@@ -1,9 +1,11 @@
 """The options of every command that reads users' files."""
 
 import codecs
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from spacy.util import import_file
 
 from ..readers.record import Options
 
@@ -25,6 +27,23 @@ def _known_encoding(name: str | None) -> str | None:
         raise typer.BadParameter(str(error)) from error
 
 
+def _import_code(path: Path | None) -> Path | None:
+    if path:
+        if path.suffix != ".py":
+            raise typer.BadParameter("Expected a Python file, ending in .py.")
+        import_file("python_code", path)
+    return path
+
+
+Code = Annotated[
+    Path | None,
+    typer.Option(
+        help="A Python file that registers your own functions.",
+        exists=True,
+        dir_okay=False,
+        callback=_import_code,
+    ),
+]
 TextField = Annotated[str | None, _input("The text's column, if it has no usual name.")]
 IdField = Annotated[str | None, _input("The id's column, if it has no usual name.")]
 Encoding = Annotated[

@@ -1,12 +1,14 @@
 """`spacy-coherence prepare`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ..corpora.benchmarks import BENCHMARKS
+from ..corpora.categories import choose_categories
 from ..corpora.manifest import Corpus, read_manifest
+from ..corpora.passages import Cutting
 from ..corpora.prepare import SUMMARY, check_output, write_corpus
 from ..corpora.sampling import FORMATS, Sampler
 from ..hosts import load_parser
@@ -14,6 +16,10 @@ from ..readers.listing import list_files
 from ..readers.record import Options
 from . import options as option
 from .terminal import Failures, note_unread
+
+
+def _categories(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="Categories")
 
 
 def prepare(
@@ -49,12 +55,26 @@ def prepare(
     max_sentences: Annotated[
         int, typer.Option(min=0, help="Cut documents into passages this long; 0 never cuts.")
     ] = 16,
+    min_sentences: Annotated[
+        int, typer.Option(min=0, help="Take only passages this long, each opening a paragraph.")
+    ] = 0,
+    single_paragraphs: Annotated[
+        bool, typer.Option("--single-paragraphs", help="Each passage is one whole paragraph.")
+    ] = False,
     whole_paragraphs: Annotated[
         bool, typer.Option("--whole-paragraphs", help="Cut passages at paragraph breaks.")
     ] = False,
     held_out: Annotated[
         float, typer.Option(min=0.001, max=0.34, help="The share of documents in dev, and in test.")
     ] = 0.05,
+    category: Annotated[
+        list[str] | None, _categories("Take only these, and record each passage's for `split`.")
+    ] = None,
+    category_field: Annotated[str | None, _categories("The column that holds them.")] = None,
+    types: Annotated[
+        list[str] | None,
+        _categories("DBpedia's instance types: files or a folder. Else, opening definitions tell."),
+    ] = None,
     workers: Annotated[int, typer.Option(min=1, help="Processes that parse.")] = 1,
     strict: option.Strict = False,
     text_field: option.TextField = None,
@@ -73,8 +93,9 @@ def prepare(
         raise ValueError("--entities needs a --parser.")
     if benchmark and (benchmark not in BENCHMARKS or manifest):
         raise ValueError(f"--benchmark takes one of {list(BENCHMARKS)}, and no --manifest.")
-    if max_sentences == 1:
-        raise ValueError("A passage has two sentences at least: raise --max-sentences.")
+    if benchmark and (category or category_field or types):
+        raise ValueError("A --benchmark has no categories.")
+    cut = Cutting(min_sentences, max_sentences, whole_paragraphs, single_paragraphs)
     check_output(output, sources)
     if parser:
         lang = str(load_parser(parser, entities).lang)
@@ -86,7 +107,9 @@ def prepare(
 
     limits = max_chars, max_line_bytes, max_unpacked_bytes, max_nesting
     options = Options(text_field, id_field, None, encoding, *limits)
-    sampler = Sampler(max_sentences, whole_paragraphs, held_out, options, on_error)
+    type_files = [Path(path) for path in types or () if path]
+    categorise = choose_categories(category or [], category_field, type_files, options)
+    sampler = Sampler(cut, categorise, held_out, options, on_error)
     if benchmark:
         sampler.splits = BENCHMARKS[benchmark](sources, options)
     elif manifest:
@@ -101,6 +124,11 @@ def prepare(
         note_unread(others)
         files = [file for file in files if file.name != SUMMARY]
         sampler.add(Corpus("texts", format or "auto", licence="", digests={}), files, max_words)
+    if categorise and not any(sampler.splits.values()):
+        raise ValueError(
+            "No text that is long enough has one of these categories. Check --category, "
+            "--category-field and --types."
+        )
     summary = write_corpus(
         sampler.splits,
         output,

@@ -51,6 +51,7 @@ def score(
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on with the output of an interrupted run.")
     ] = False,
+    code: option.Code = None,
     parser: option.Parser = None,
     strict: option.Strict = False,
     gpu_id: option.GpuId = -1,

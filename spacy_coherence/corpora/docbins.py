@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 
 from ..hosts import host_pipeline
 from ..pipeline.mentions import GRID
+from .categories import CATEGORY
 from .passages import Passage, SourceSentence
 
 
@@ -43,6 +44,8 @@ def write_shard(shard: Shard) -> int:
         doc.user_data = {"corpus": passage.corpus, "document": passage.document}
         if passage.grid:
             doc.user_data[GRID] = passage.grid
+        if passage.category:
+            doc.user_data[CATEGORY] = passage.category
         doc.cats = passage.cats
         docbin.add(doc)
     docbin.to_disk(shard.path)

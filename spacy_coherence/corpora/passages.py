@@ -32,6 +32,7 @@ class Passage:
     sentences: list[SourceSentence]
     cats: dict[str, float]
     grid: list[dict[str, Any]] | None = None  # a published one, in place of text
+    category: str | None = None
 
     @property
     def size(self) -> int:
@@ -77,11 +78,56 @@ def cut_evenly(run: list[SourceSentence], most: int) -> list[list[SourceSentence
 
 def cut_at_paragraphs(run: list[SourceSentence], most: int) -> list[list[SourceSentence]]:
     """Cut into pieces of whole paragraphs. Only a paragraph of over `most` sentences is divided."""
-    starts = [i for i, sentence in enumerate(run) if i == 0 or sentence.opens_paragraph]
     pieces: list[list[SourceSentence]] = []
-    for start, end in pairwise([*starts, len(run)]):
-        if pieces and not 0 < most < len(pieces[-1]) + end - start:
-            pieces[-1] += run[start:end]
+    for paragraph in paragraphs_of(run):
+        if pieces and not 0 < most < len(pieces[-1]) + len(paragraph):
+            pieces[-1] += paragraph
         else:
-            pieces.append(run[start:end])
+            pieces.append(paragraph)
     return [part for piece in pieces for part in cut_evenly(piece, most)]
+
+
+def cut_to_length(run: list[SourceSentence], least: int, most: int) -> list[list[SourceSentence]]:
+    """Each piece opens a paragraph and takes more until it has `least` sentences, or runs out.
+
+    A piece ends at `most` sentences, and the rest of that paragraph is left out.
+    """
+    pieces: list[list[SourceSentence]] = []
+    for paragraph in paragraphs_of(run):
+        if pieces and len(pieces[-1]) < least:
+            pieces[-1] += paragraph
+        else:
+            pieces.append(paragraph)
+    return [piece[: most or None] for piece in pieces]
+
+
+def paragraphs_of(run: list[SourceSentence]) -> list[list[SourceSentence]]:
+    starts = [i for i, sentence in enumerate(run) if i == 0 or sentence.opens_paragraph]
+    return [run[start:end] for start, end in pairwise([*starts, len(run)])]
+
+
+@dataclass(frozen=True)
+class Cutting:
+    """The lengths of passages, in sentences, and where they may end. 0 sets no limit."""
+
+    least: int
+    most: int
+    whole_paragraphs: bool
+    single_paragraphs: bool
+
+    def __post_init__(self) -> None:
+        if 0 < self.most < max(self.least, 2):
+            raise ValueError(
+                f"A passage has {max(self.least, 2)} sentences at least: raise --max-sentences."
+            )
+
+    def __call__(self, run: list[SourceSentence]) -> list[list[SourceSentence]]:
+        if self.single_paragraphs:
+            pieces = paragraphs_of(run)
+        elif self.whole_paragraphs:
+            pieces = cut_at_paragraphs(run, self.most)
+        elif self.least:
+            pieces = cut_to_length(run, self.least, self.most)
+        else:
+            pieces = cut_evenly(run, self.most)
+        return [piece for piece in pieces if self.least <= len(piece) <= (self.most or len(piece))]

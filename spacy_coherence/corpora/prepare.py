@@ -23,11 +23,11 @@ SUMMARY = "corpus.json"
 _SHARD_PASSAGES = 1000
 
 
-def check_output(output: Path, sources: list[Path]) -> None:
+def check_output(output: Path, sources: list[Path], summary: str = SUMMARY) -> None:
     if any(source.resolve().is_relative_to(output.resolve()) for source in sources):
         raise ValueError(f"{output} also holds the input. Name another output.")
-    if output.exists() and not (output / SUMMARY).is_file() and any(output.iterdir()):
-        raise ValueError(f"{output} holds something other than a prepared corpus. Name a new one.")
+    if output.exists() and not (output / summary).is_file() and any(output.iterdir()):
+        raise ValueError(f"{output} holds something other than prepared text. Name a new folder.")
 
 
 def write_corpus(
@@ -94,4 +94,6 @@ def _count(passages: list[Passage]) -> dict[str, Any]:
     for passage in passages:
         words[passage.corpus] += passage.size
     documents = {(passage.corpus, passage.document) for passage in passages}
-    return {"documents": len(documents), "passages": len(passages), "words": dict(words)}
+    counts = {"documents": len(documents), "passages": len(passages), "words": dict(words)}
+    categories = Counter(passage.category for passage in passages if passage.category)
+    return counts | ({"categories": dict(categories.most_common())} if categories else {})

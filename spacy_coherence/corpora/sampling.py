@@ -8,9 +8,10 @@ from pathlib import Path
 from ..readers.formats import READERS
 from ..readers.read import read_records
 from ..readers.record import Options, Record
+from .categories import CATEGORY, Categorise
 from .formats import CORPUS_READERS
 from .manifest import Corpus
-from .passages import Passage, clean_runs, cut_at_paragraphs, cut_evenly, split_text
+from .passages import Cutting, Passage, clean_runs, split_text
 from .treebanks import sentences_of
 
 SPLITS = ("train", "dev", "test")
@@ -21,8 +22,8 @@ FORMATS = [*READERS, *CORPUS_READERS]
 class Sampler:
     """Collects passages. Each corpus's documents are dealt to the splits in a seeded order."""
 
-    max_sentences: int
-    whole_paragraphs: bool
+    cut: Cutting
+    categorise: Categorise | None
     held_out: float
     options: Options
     on_error: Callable[[str], None]
@@ -59,15 +60,21 @@ class Sampler:
                     yield self._cut(corpus, record)
 
     def _cut(self, corpus: Corpus, record: Record) -> list[Passage]:
+        category = record.doc.user_data.get(CATEGORY) if record.doc else None
+        if self.categorise and not (category := self.categorise(record)):
+            return []
         sentences = sentences_of(record.doc) if record.doc else split_text(record.text)
         cats = record.doc.cats if record.doc else {}
         if cats:  # a rating holds for the text as it stands
             pieces = [sentences]
         else:
             runs = clean_runs(sentences, self._seen)
-            cut = cut_at_paragraphs if self.whole_paragraphs else cut_evenly
-            pieces = [piece for run in runs for piece in cut(run, self.max_sentences)]
-        return [Passage(corpus.name, str(record.id), p, cats) for p in pieces if len(p) >= 2]
+            pieces = [piece for run in runs for piece in self.cut(run)]
+        return [
+            Passage(corpus.name, str(record.id), piece, cats, category=category)
+            for piece in pieces
+            if len(piece) >= 2
+        ]
 
 
 def take_words(passages: Iterable[Passage], words: int) -> Iterator[Passage]:

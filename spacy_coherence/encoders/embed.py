@@ -10,9 +10,10 @@ from torch import nn
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings
 from ..nn.deferred import Deferred
-from ..nn.network import Encoder, Tokens
+from ..nn.encoded import Tokens
+from ..nn.network import Encoder
 from ..nn.ragged import take
-from ..orders import starts_of
+from ..orders import Indices, starts_of
 
 
 class Embed(Deferred):
@@ -24,6 +25,10 @@ class Embed(Deferred):
     @property
     def width(self) -> int:
         return self.table.embedding_dim
+
+    @property
+    def table_shape(self) -> Sequence[int]:
+        return list(self.table.weight.shape)
 
     def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
         raise NotImplementedError
@@ -41,17 +46,10 @@ class Embed(Deferred):
         )
         ids = np.fromiter(chain.from_iterable(rows), dtype=np.int64)
         lengths = np.array([len(row) for row in rows], dtype=np.int64)
-        words = [
-            (start + place, label)
-            for sentence, row, start, length in zip(
-                sentences, places, starts_of(lengths).tolist(), lengths.tolist(), strict=True
-            )
-            for place, label in zip(row, sentence.labels, strict=True)
-            if place < length
-        ]
-        labelled = np.array([token for token, _ in words], dtype=np.int64)
-        vectors = take(self.table.weight, ids)
-        return Tokens(ids, lengths, vectors, labelled, [label for _, label in words])
+        table = self.table.weight
+        return Tokens(
+            ids, lengths, take(table, ids), *find_labels(sentences, places, lengths), table
+        )
 
 
 class EmbeddingEncoder(Encoder):
@@ -61,11 +59,30 @@ class EmbeddingEncoder(Encoder):
         super().__init__()
         self.embed, self.needs = embed, embed.needs
 
+    @property
+    def table_shape(self) -> Sequence[int]:
+        return self.embed.table_shape
+
     def knows(self, word: str) -> bool:
         return self.embed.knows(word)
 
     def locate_words(self, sentence: Sentence) -> Sequence[int]:
         return self.embed.tokenize(sentence, align=True)[1]
+
+
+def find_labels(
+    sentences: Sequence[Sentence], places: Sequence[Sequence[int]], lengths: Indices
+) -> tuple[Indices, list[str]]:
+    """`Tokens.labelled` and `Tokens.labels`, from the places of the labelled words."""
+    words = [
+        (start + place, label)
+        for sentence, row, start, length in zip(
+            sentences, places, starts_of(lengths).tolist(), lengths.tolist(), strict=True
+        )
+        for place, label in zip(row, sentence.labels, strict=True)
+        if place < length
+    ]
+    return np.array([token for token, _ in words], dtype=np.int64), [label for _, label in words]
 
 
 def blank_table(rows: int, width: int, *, trainable: bool = True) -> nn.Embedding:

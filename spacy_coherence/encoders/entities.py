@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import torch
 
 from ..document import GetDocuments, Mention, Sentence
 from ..embeddings import Embeddings, reduce_width
-from ..nn.network import Encoded, Encoder, Entities, Tokens
+from ..nn.encoded import Encoded, Entities
+from ..nn.network import Encoder
 from ..roles import ROLES, Roles
 from .embed import blank_table
 
@@ -25,6 +27,7 @@ class EntityEncoder(Encoder):
     """
 
     is_grid = True
+    has_words = False
 
     def __init__(
         self, *, kind: str, width: int, roles: Roles, max_symbols: int, published_order: bool
@@ -86,6 +89,5 @@ class EntityEncoder(Encoder):
             lengths=np.array([len(row) for row in rows], dtype=np.int64),
             table=self.table.weight,
         )
-        nothing = self.table.weight.new_zeros(len(sentences), 0)
-        ones = np.ones(len(sentences), dtype=np.int64)
-        return Encoded(Tokens(ones, ones, nothing, ones[:0], []), nothing, nothing, entities)
+        nothing = Encoded.of_sentences(self.table.weight.new_zeros(len(sentences), 0))
+        return replace(nothing, entities=entities)

@@ -10,7 +10,7 @@ import torch
 
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings
-from ..nn.network import Tokens
+from ..nn.encoded import Tokens
 from ..nn.ragged import take
 from .embed import Embed, blank_table
 
@@ -28,6 +28,10 @@ class LabelledEmbed(Embed):
     @property
     def width(self) -> int:
         return self.embed.width + self.label_width
+
+    @property
+    def table_shape(self) -> Sequence[int]:
+        return self.embed.table_shape
 
     def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
         self.embed.initialize(get_documents, embeddings)

@@ -8,7 +8,7 @@ from torch import nn
 
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings
-from ..nn.network import Encoded
+from ..nn.encoded import Encoded
 from ..nn.ragged import row_max, take
 from ..nn.recurrent import AttentionPool, BiLSTM, LastState
 from ..orders import starts_of

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings
-from ..nn.network import Encoded
+from ..nn.encoded import Encoded
 from ..nn.ragged import row_mean
 from .embed import EmbeddingEncoder
 

@@ -1,8 +1,8 @@
 """The one seam: `encode` knows nothing of the order of sentences, and `score` nothing else."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -12,50 +12,9 @@ from ..embeddings import Embeddings
 from ..orders import Indices, Orders
 from ..roles import LabelScheme
 from .deferred import Deferred
+from .encoded import Encoded, Scores
+from .memory import SentenceMemory
 from .ragged import take
-
-
-@dataclass(frozen=True)
-class Tokens:
-    """An encoder's own units, sentence after sentence. Every sentence has one at least."""
-
-    ids: Indices  # (tokens,)
-    lengths: Indices  # (sentences,)
-    vectors: Tensor  # (tokens, width), free of context
-    labelled: Indices  # (labelled words,): the first token of each word that has a label
-    labels: Sequence[str]  # (labelled words,): targets, never input
-
-
-@dataclass(frozen=True)
-class Entities:
-    """The filled cells of an entity grid, sentence after sentence."""
-
-    PADDING: ClassVar[int] = 0
-    ABSENT: ClassVar[int] = 1
-    FIRST_SYMBOL: ClassVar[int] = 2
-
-    ranks: Indices  # (cells,): the entity, as its rank among the columns
-    symbols: Indices  # (cells, saliences): the symbol if the entity is in 1, 2, ... sentences
-    lengths: Indices  # (sentences,)
-    table: Tensor  # (symbols, token_width)
-
-
-@dataclass(frozen=True)
-class Encoded:
-    tokens: Tokens
-    token_states: Tensor  # (tokens, token_width)
-    sentence_vectors: Tensor  # (sentences, sentence_width)
-    entities: Entities | None = None
-    members: tuple["Encoded", ...] = ()  # of an ensemble
-
-
-@dataclass(frozen=True)
-class Scores:
-    """Raw scores: higher is more coherent, and no scale is implied."""
-
-    rows: Tensor  # (rows,)
-    pairs: Tensor | None = None  # (adjacent pairs,), row after row
-    classes: Tensor | None = None  # (rows, classes), each in [0, 1]
 
 
 class Encoder(Deferred):
@@ -65,6 +24,13 @@ class Encoder(Deferred):
     sentence_width: int
     needs: frozenset[str] = frozenset()  # the annotations of a Doc that it reads, such as DEP
     is_grid = False
+    has_words = True  # a vector for each, to predict a label from or attribute a score to
+    is_language_model = False
+
+    @property
+    def table_shape(self) -> Sequence[int] | None:
+        """Of `Tokens.table`."""
+        return None
 
     def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
         """Choose a vocabulary and first weights, and set both widths."""
@@ -83,11 +49,13 @@ class Encoder(Deferred):
 
 
 class Scorer(Deferred):
-    """Is built from the facts `token_width`, `sentence_width` and `classes` (a count)."""
+    """Is built from the facts `token_width`, `sentence_width`, `table_shape` and `classes`."""
 
     has_pairs = False
     has_markers = False
     is_grid = False
+    reads_tokens = True  # and not only the sentences' vectors
+    needs_language_model = False
 
     def forward(self, encoded: Encoded, orders: Orders) -> Scores:
         raise NotImplementedError
@@ -96,15 +64,32 @@ class Scorer(Deferred):
         """What `forward` gives as the pairs of rows of two, without the rows' own scores."""
         raise ValueError(f"{type(self).__name__} has no pair scorer to train or to ask.")
 
+    def surprisal(self, encoded: Encoded, documents: Sequence[range], rng: Random) -> Tensor:
+        """A generative scorer's loss on documents as written, in nats for a token."""
+        raise ValueError(f"{type(self).__name__} predicts no words, so it has no likelihood.")
+
 
 class Network(Deferred):
     def __init__(
-        self, *, encoder: Encoder, scorer: Scorer, scheme: LabelScheme | None = None
+        self,
+        *,
+        encoder: Encoder,
+        scorer: Scorer,
+        scheme: LabelScheme | None = None,
+        frozen_encoder: bool = False,
+        mixed_precision: bool = False,
     ) -> None:
         super().__init__()
         if encoder.is_grid != scorer.is_grid:
             raise ValueError("EntityEncoder and GridScorer work only with each other.")
-        self.scheme = scheme
+        if scorer.needs_language_model and not encoder.is_language_model:
+            raise ValueError("LikelihoodScorer works only with LanguageModelEncoder.")
+        if scheme and not encoder.has_words:
+            raise ValueError(f"{type(encoder).__name__} has no vectors of words to learn labels.")
+        self.scheme, self.mixed_precision = scheme, mixed_precision
+        self.frozen_encoder = frozen_encoder
+        can_remember = frozen_encoder and not scorer.reads_tokens and not scheme
+        self.memory = SentenceMemory() if can_remember else None
         self.encoder = encoder
         self.scorer = scorer
         self.labels: list[str] = []
@@ -115,23 +100,55 @@ class Network(Deferred):
         get_documents: GetDocuments,
         embeddings: Embeddings | None,
         *,
+        encoder_state: Mapping[str, Any] | None = None,
         labels: Sequence[str] = (),
         classes: Sequence[str] = (),
     ) -> None:
         """`labels` are dependency labels, and `classes` ratings from lowest to highest."""
-        self.encoder.initialize(get_documents, embeddings)
+        if encoder_state is None:
+            self.encoder.initialize(get_documents, embeddings)
+        else:
+            self._load_encoder(encoder_state)
         width = self.encoder.token_width
         self.scorer.settle(
-            token_width=width, sentence_width=self.encoder.sentence_width, classes=len(classes)
+            token_width=width,
+            sentence_width=self.encoder.sentence_width,
+            table_shape=self.encoder.table_shape,
+            classes=len(classes),
         )
         self.settle(token_width=width, labels=list(labels), classes=list(classes))
 
+    def _load_encoder(self, state: Mapping[str, Any]) -> None:
+        try:
+            self.encoder.load_state_dict(state)
+        except (KeyError, RuntimeError, TypeError) as error:
+            raise ValueError(
+                "The pretrained encoder does not fit this config's `encoder` block. Both must have "
+                f"the same architecture and settings. The cause: {error!r:.400}"
+            ) from error
+
+    def train(self, mode: bool = True) -> "Network":
+        super().train(mode)
+        if self.frozen_encoder:
+            self.encoder.eval().requires_grad_(False)
+        return self
+
     def build(self, **facts: Any) -> None:
+        if self.memory is not None:
+            self.memory = SentenceMemory()
         self.labels, self.classes = facts["labels"], facts["classes"]
         self.label_head = nn.Linear(facts["token_width"], len(self.labels)) if self.labels else None
 
     def encode(self, documents: Sequence[Document]) -> Encoded:
-        encoded: Encoded = self.encoder([s for document in documents for s in document.sentences])
+        sentences = [sentence for document in documents for sentence in document.sentences]
+        is_fixed = self.training and self.frozen_encoder
+        with_gradients = torch.is_grad_enabled() and not is_fixed
+        with torch.set_grad_enabled(with_gradients):
+            # Once training has begun, its dev texts come back too. A gradient needs the words.
+            if self.memory is not None and (is_fixed or self.memory) and not with_gradients:
+                device = next(self.scorer.parameters()).device
+                return self.memory.encode(self.encoder, sentences, device)
+            encoded: Encoded = self.encoder(sentences)
         return encoded
 
     def score(self, encoded: Encoded, orders: Orders) -> Scores:

@@ -1,10 +1,28 @@
 """Reductions over rows that are laid end to end: values (items, ...) and lengths (rows,)."""
 
+from collections.abc import Iterator
+
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from ..orders import Indices, rows_of, starts_of
+
+_BUCKET_CELLS = 8192
+_BUCKET_ROWS = 16
+_SHORTEST_SHARE = 0.7
+
+
+def buckets(lengths: Indices) -> Iterator[Indices]:
+    """Rows, longest first, in groups that waste little on padding."""
+    rows = np.argsort(-lengths, kind="stable")
+    while len(rows):
+        longest = int(lengths[rows[0]])
+        alike = int((lengths[rows] >= _SHORTEST_SHARE * longest).sum())
+        count = max(1, min(max(alike, _BUCKET_ROWS), _BUCKET_CELLS // longest))
+        yield rows[:count]
+        rows = rows[count:]
 
 
 def index_on(like: Tensor, indices: Indices) -> Tensor:

@@ -1,17 +1,11 @@
 """The building block of Farag & Yannakoudakis (2019): a BiLSTM, then attention."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from ..orders import Indices, positions_of, rows_of, starts_of
-from .ragged import row_softmax, row_sum, take
-
-_BUCKET_CELLS = 8192
-_BUCKET_ROWS = 16
-_SHORTEST_SHARE = 0.7
+from .ragged import buckets, row_softmax, row_sum, take
 
 
 class BiLSTM(nn.Module):
@@ -26,7 +20,7 @@ class BiLSTM(nn.Module):
         """(items, input_width) to (items, hidden_width for each direction)."""
         starts, rows, positions = starts_of(lengths), rows_of(lengths), positions_of(lengths)
         grids, first_cell, stride, cells = [], np.empty_like(lengths), np.empty_like(lengths), 0
-        for bucket in _buckets(lengths):
+        for bucket in buckets(lengths):
             # Padding repeats the last item. It comes after the row, so it changes no state in it.
             steps = np.minimum(np.arange(lengths[bucket[0]])[:, None], lengths[bucket] - 1)
             grids.append(starts[bucket] + steps)
@@ -45,17 +39,6 @@ def _run(lstm: nn.LSTM, inputs: Tensor, grids: list[Indices]) -> Tensor:
     padded = take(inputs, np.concatenate([grid.ravel() for grid in grids]))
     parts = zip(padded.split([grid.size for grid in grids]), grids, strict=True)
     return torch.cat([lstm(part.view(*grid.shape, -1))[0].flatten(0, 1) for part, grid in parts])
-
-
-def _buckets(lengths: Indices) -> Iterator[Indices]:
-    """Rows, longest first, in groups that waste little on padding."""
-    rows = np.argsort(-lengths, kind="stable")
-    while len(rows):
-        longest = int(lengths[rows[0]])
-        alike = int((lengths[rows] >= _SHORTEST_SHARE * longest).sum())
-        count = max(1, min(max(alike, _BUCKET_ROWS), _BUCKET_CELLS // longest))
-        yield rows[:count]
-        rows = rows[count:]
 
 
 class AttentionPool(nn.Module):

@@ -10,7 +10,8 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from ..document import Document, Sentence
-from ..nn.network import Encoded, Network
+from ..nn.encoded import Encoded
+from ..nn.network import Network
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Losses on pairs of sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -8,12 +8,13 @@ import numpy as np
 from torch import Tensor
 
 from ..damage import drop_words, pick_outside
-from ..document import Sentence, sentence_ranges
+from ..document import Document, Sentence, sentence_ranges
 from ..nn.network import Network
 from ..orders import END, START
-from .base import Batch, Objective, ranking_loss
+from .base import Batch, Objective, balanced_log_loss, ranking_loss
 
 Pair = tuple[int, int]
+Triplet = tuple[Pair, Pair]  # a true pair and a false one
 
 
 def _score_groups(network: Network, batch: Batch, groups: Sequence[Sequence[Pair]]) -> Tensor:
@@ -23,28 +24,49 @@ def _score_groups(network: Network, batch: Batch, groups: Sequence[Sequence[Pair
 
 @dataclass(frozen=True, kw_only=True)
 class PairMargin(Objective):
-    """Xu et al. (2019), equation 2: a true pair must beat its false one by a margin."""
+    """Xu et al. (2019), equation 2: a true pair must beat its false one by a margin.
 
-    margin: float
+    Without a `margin` it is their log loss. `coverage` is the share of a document's possible
+    triplets that it may ever meet.
+    """
+
+    margin: float | None
     triplets: int
+    coverage: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.coverage <= 1:
+            raise ValueError(f"Expected 0 < coverage <= 1, got {self.coverage}.")
 
     def loss(self, network: Network, batch: Batch) -> Tensor:
         groups = [
             triplet
-            for document in sentence_ranges(batch.documents)
-            for triplet in self.sample(document, network.scorer.has_markers, batch.rng)
+            for document, run in zip(batch.documents, sentence_ranges(batch.documents), strict=True)
+            for triplet in self.sample(document, run, network.scorer.has_markers, batch.rng)
         ]
         true, false = _score_groups(network, batch, groups).unbind(dim=1)
+        if self.margin is None:
+            return balanced_log_loss(true, false)
         return (self.margin - true + false).relu().mean()
 
-    def sample(self, document: range, markers: bool, rng: Random) -> Iterator[tuple[Pair, Pair]]:
-        chain = [START, *document, END] if markers else list(document)
-        for _ in range(self.triplets):
-            place = rng.randrange(len(chain) - 1)
-            first, second = chain[place : place + 2]
-            # The paper's formula would let the true successor be drawn as a false one.
-            others = [index for index in document if index not in (first, second)]
-            yield (first, second), (first, rng.choice(others)) if others else (second, first)
+    def sample(self, document: Document, run: range, markers: bool, rng: Random) -> list[Triplet]:
+        if self.coverage == 1:
+            return [_draw_triplet(run, markers, rng) for _ in range(self.triplets)]
+        # Seeded by the text, so that every epoch draws from the same part.
+        fixed, size = Random(document.sentences[0].text + document.sentences[-1].text), len(run)
+        possible = (size - 1) * max(size - 2, 1) + 2 * (size - 1) * markers
+        allowed: dict[Triplet, None] = {}
+        while len(allowed) < self.coverage * possible:
+            allowed[_draw_triplet(run, markers, fixed)] = None
+        return rng.choices(list(allowed), k=self.triplets)
+
+
+def _draw_triplet(run: range, markers: bool, rng: Random) -> Triplet:
+    first = rng.randrange(run.start - markers, run.stop - 1 + markers)
+    true = first if first in run else START, first + 1 if first + 1 in run else END
+    # The paper's formula would let the true successor be drawn as a false one.
+    other = pick_outside(range(max(first, run.start), min(first + 2, run.stop)), run, rng)
+    return true, (true[1], true[0]) if other is None else (true[0], other)
 
 
 @dataclass(frozen=True, kw_only=True)

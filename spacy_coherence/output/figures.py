@@ -26,7 +26,24 @@ def spell_summary(summary: dict[str, Any]) -> str:
         if matrix := model.get("confusion"):
             rows = [[true, *map(str, counts.values())] for true, counts in matrix.items()]
             lines += ["", *_align([[f"rated \\ {letter} says", *matrix], *rows])]
+        if bands := model.get("groups"):
+            lines += ["", *_align(_spell_groups(letter, bands))]
     return "\n".join(lines)
+
+
+def _spell_groups(letter: str, bands: Sequence[dict[str, Any]]) -> list[list[str]]:
+    sides = ("low", "high")
+    rows = [[f"{letter}, by characters", *(bands[0][side]["group"] for side in sides), "t", "p"]]
+    for band in bands:
+        least, most = band["characters"]
+        means = (f"{_number(band[side]['mean'], 3)} (n={band[side]['texts']:,})" for side in sides)
+        lengths = f"{least:,} to {most:,}" if most else "all"
+        rows.append([lengths, *means, _number(band["t"], 2), _number(band["p"], 4)])
+    return rows
+
+
+def _number(value: float | None, digits: int) -> str:
+    return "-" if value is None else f"{value:.{digits}f}"
 
 
 def _spell_figure(figure: dict[str, float] | None) -> str:

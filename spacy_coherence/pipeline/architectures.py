@@ -8,9 +8,11 @@ from thinc.api import Model
 from ..encoders.embed import Embed
 from ..encoders.entities import EntityEncoder
 from ..encoders.labelled import LabelledEmbed
+from ..encoders.language_model import LanguageModelEncoder
 from ..encoders.lstm import LSTMEncoder
 from ..encoders.mean import MeanEncoder
 from ..encoders.pieces import PieceEmbed
+from ..encoders.transformer import TransformerEncoder
 from ..encoders.words import WordEmbed
 from ..nn.network import Encoder, Network, Scorer
 from ..objectives.base import Objective
@@ -21,16 +23,31 @@ from ..scorers.ensemble import EnsembleEncoder, EnsembleScorer
 from ..scorers.grid import GridScorer
 from ..scorers.hierarchical import HierarchicalScorer
 from ..scorers.joint import JointScorer
+from ..scorers.likelihood import LikelihoodScorer
 from ..scorers.pairs import PairScorer
+from ..scorers.seq2seq import Seq2SeqScorer
 from .shim import wrap
 
 
 @registry.architectures("spacy_coherence.Network.v1")
-def network(encoder: Encoder, scorer: Scorer, objectives: dict[str, Objective]) -> Model:  # type: ignore[type-arg]
+def network(
+    encoder: Encoder,
+    scorer: Scorer,
+    objectives: dict[str, Objective],
+    frozen_encoder: bool = False,
+    mixed_precision: bool = False,
+) -> Model:  # type: ignore[type-arg]
     if not objectives:
         raise ValueError("A network needs at least one block under `objectives`.")
     scheme = next((o.scheme for o in objectives.values() if isinstance(o, DependencyLabels)), None)
-    return wrap(Network(encoder=encoder, scorer=scorer, scheme=scheme), objectives)
+    made = Network(
+        encoder=encoder,
+        scorer=scorer,
+        scheme=scheme,
+        frozen_encoder=frozen_encoder,
+        mixed_precision=mixed_precision,
+    )
+    return wrap(made, objectives)
 
 
 @registry.architectures("spacy_coherence.WordEmbed.v1")
@@ -70,6 +87,16 @@ def lstm_encoder(
     )
 
 
+@registry.architectures("spacy_coherence.LanguageModelEncoder.v1")
+def language_model_encoder(embed: Embed, hidden_width: int = 320, dropout: float = 0.2) -> Encoder:
+    return LanguageModelEncoder(embed=embed, hidden_width=hidden_width, dropout=dropout)
+
+
+@registry.architectures("spacy_coherence.TransformerEncoder.v1")
+def transformer_encoder(max_tokens: int = 256) -> Encoder:
+    return TransformerEncoder(max_tokens=max_tokens)
+
+
 @registry.architectures("spacy_coherence.EntityEncoder.v1")
 def entity_encoder(
     kind: str = "plain",
@@ -95,6 +122,7 @@ def pair_scorer(
     bidirectional: bool = True,
     markers: bool = True,
     word_overlap: bool = False,
+    concatenation_only: bool = False,
 ) -> PairScorer:
     return PairScorer(
         hidden_width=hidden_width,
@@ -103,6 +131,24 @@ def pair_scorer(
         bidirectional=bidirectional,
         markers=markers,
         word_overlap=word_overlap,
+        concatenation_only=concatenation_only,
+    )
+
+
+@registry.architectures("spacy_coherence.LikelihoodScorer.v1")
+def likelihood_scorer(context: int = 2) -> Scorer:
+    return LikelihoodScorer(context=context)
+
+
+@registry.architectures("spacy_coherence.Seq2SeqScorer.v1")
+def seq2seq_scorer(
+    hidden_width: int = 256, context_width: int = 128, latent_width: int = 0, dropout: float = 0.2
+) -> Scorer:
+    return Seq2SeqScorer(
+        hidden_width=hidden_width,
+        context_width=context_width,
+        latent_width=latent_width,
+        dropout=dropout,
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import safetensors.torch
 import torch
+from catalogue import RegistryError
 from safetensors import SafetensorError
 from spacy.util import registry
 from torch import Tensor
@@ -84,9 +85,9 @@ class Bundle:
 
 
 def _shrink(tensor: Tensor) -> Tensor:
-    """Float16 where that loses nothing."""
+    """Float16 where that loses nothing. Always a copy, as tied weights cannot be saved."""
     is_exact = tensor.is_floating_point() and torch.equal(tensor.half().to(tensor.dtype), tensor)
-    return tensor.half() if is_exact else tensor
+    return tensor.half() if is_exact else tensor.clone()
 
 
 def _widen(tensor: Tensor) -> Tensor:
@@ -117,6 +118,11 @@ def read_bundle(read: Callable[[str], bytes], origin: Path) -> Bundle:
         raise ValueError(f"{origin / WEIGHTS} is cut short or damaged: its checksum is wrong.")
     try:
         return _build(description, safetensors.torch.load(weights))
+    except RegistryError as error:
+        raise ValueError(
+            f"{origin / DESCRIPTION} names a function that is not registered. If it is your own, "
+            f"import its file first, or give a command --code FILE. {str(error).splitlines()[0]}"
+        ) from error
     except (AttributeError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
         raise ValueError(f"{origin / DESCRIPTION} does not fit its weights: {error!r}") from error
 

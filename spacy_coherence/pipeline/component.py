@@ -94,8 +94,8 @@ class Coherence(TrainablePipe):
         if os.getpid() != _IMPORTING_PROCESS or multiprocessing.parent_process():
             torch.set_num_threads(1)
         bundle = self._bundle
-        docs = list(docs)
-        readings = [read_doc(doc, given=self._given, needs=self._needs) for doc in docs]
+        docs, needs = list(docs), bundle.network.encoder.needs
+        readings = [read_doc(doc, given=self._given, needs=needs) for doc in docs]
         if missing := next((reading.missing for reading in readings if reading.missing), None):
             raise ValueError(
                 f"This model reads a parse, and a Doc lacks {', '.join(missing)}. Add the "
@@ -141,6 +141,7 @@ class Coherence(TrainablePipe):
         *,
         nlp: Language | None = None,
         embeddings: Callable[[], Embeddings | None] | None = None,
+        encoder: Callable[[], dict[str, Any]] | None = None,
     ) -> None:
         """Give an architecture fresh weights. A named model keeps its own."""
         if self._source is not None:
@@ -159,6 +160,7 @@ class Coherence(TrainablePipe):
             lambda: (example.reference for example in get_examples()),
             lambda doc: self._read_reference(doc, path),
             embeddings,
+            encoder,
             path,
         )
         self._adopt(bundle)

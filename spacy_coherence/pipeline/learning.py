@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..document import Document, Sentence
 from ..embeddings import Embeddings
+from ..nn.precision import mixed_precision
 from ..objectives.base import Batch
 from .bundle import Bundle
 
@@ -41,8 +42,11 @@ def initialize_network(
     get_docs: Callable[[], Iterable[Doc]],
     read: Callable[[Doc], Document],
     get_embeddings: Callable[[], Embeddings | None] | None,
+    get_encoder_state: Callable[[], Mapping[str, Any]] | None,
     corpus_path: str | None,
 ) -> None:
+    if get_embeddings and get_encoder_state:
+        raise ValueError("Under [initialize], give `embeddings` or a whole `encoder`, not both.")
     docs = list(islice(get_docs(), _DOCS_FOR_LABELS))
     documents = [read(doc) for doc in docs]
     if not any(len(document) >= 2 for document in documents):
@@ -72,6 +76,7 @@ def initialize_network(
     bundle.network.initialize(
         lambda: map(read, get_docs()),
         get_embeddings() if get_embeddings else None,
+        encoder_state=get_encoder_state() if get_encoder_state else None,
         labels=labels,
         classes=classes,
     )
@@ -94,11 +99,12 @@ def accumulate_gradients(bundle: Bundle, documents: Sequence[Document]) -> dict[
         altered += own.values()
     network.train()
     try:
-        encoded = network.encode([*documents, Document(tuple(altered))])
-        losses = {
-            name: objective.loss(network, Batch(documents, encoded, copies[name], rng))
-            for name, objective in objectives.items()
-        }
+        with mixed_precision(next(network.parameters()).device, network.mixed_precision):
+            encoded = network.encode([*documents, Document(tuple(altered))])
+            losses = {
+                name: objective.loss(network, Batch(documents, encoded, copies[name], rng))
+                for name, objective in objectives.items()
+            }
         torch.autograd.backward(sum(objectives[n].weight * loss for n, loss in losses.items()))  # type: ignore[arg-type]
     finally:
         network.eval()

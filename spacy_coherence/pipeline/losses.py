@@ -4,6 +4,7 @@ from spacy.util import registry
 
 from ..objectives.base import Objective
 from ..objectives.labels import DependencyLabels, Ratings
+from ..objectives.likelihood import Likelihood
 from ..objectives.pairs import PairMargin, RankedPairs
 from ..objectives.rows import Cliques, DamagedRuns, Permutations
 from ..roles import LabelScheme, Roles
@@ -34,8 +35,15 @@ def cliques(weight: float = 1.0, window: int = 3, count: int = 20) -> Objective:
 
 
 @registry.losses("spacy_coherence.PairMargin.v1")
-def pair_margin(weight: float = 1.0, margin: float = 5.0, triplets: int = 50) -> Objective:
-    return PairMargin(weight=weight, margin=margin, triplets=triplets)
+def pair_margin(
+    weight: float = 1.0, margin: float | None = 5.0, triplets: int = 50, coverage: float = 1.0
+) -> Objective:
+    return PairMargin(weight=weight, margin=margin, triplets=triplets, coverage=coverage)
+
+
+@registry.losses("spacy_coherence.Likelihood.v1")
+def likelihood(weight: float = 1.0) -> Objective:
+    return Likelihood(weight=weight)
 
 
 @registry.losses("spacy_coherence.RankedPairs.v1")

@@ -8,7 +8,8 @@ import torch
 from thinc.api import Model, PyTorchShim, xp2torch
 
 from ..document import Document
-from ..nn.network import Network, Scores
+from ..nn.encoded import Scores
+from ..nn.network import Network
 from ..objectives.base import Objective
 
 NetworkModel = Model[Sequence[Document], Scores]

@@ -54,6 +54,15 @@ def _choose(columns: Sequence[str], wanted: str, setting: str) -> str:
     return found[0]
 
 
+def cell_of(record: Record, field: str, setting: str) -> str | None:
+    """Another of a record's columns, as text. None if it is empty, or this row lacks it."""
+    found = [field] if field in record.columns else matching(record.columns, [field])
+    if not record.columns:
+        raise ValueError(f"{setting} names a column, and {record.id} has none.")
+    cell = record.columns[found[0]] if found else None
+    return None if cell is None else str(cell).strip() or None
+
+
 def to_records(rows: Iterable[Row], options: Options) -> Iterator[Record]:
     """The first rows settle the columns for the whole file."""
     rows = iter(rows)

@@ -1,5 +1,6 @@
 """A file or standard input, as bytes, as one text or as lines."""
 
+import bz2
 import gzip
 import io
 import re
@@ -99,4 +100,6 @@ def open_source(path: Path, options: Options) -> Iterator[Source]:
             stream = stack.enter_context(path.open("rb"))
         if path.suffix.lower() == ".gz":
             stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
+        elif path.suffix.lower() == ".bz2":
+            stream = stack.enter_context(bz2.BZ2File(stream))
         yield Source(path, stream, options)

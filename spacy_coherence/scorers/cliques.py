@@ -4,7 +4,8 @@ from typing import Any
 
 from torch import nn
 
-from ..nn.network import Encoded, Scorer, Scores
+from ..nn.encoded import Encoded, Scores
+from ..nn.network import Scorer
 from ..nn.ragged import row_sum, take
 from ..orders import Orders, positions_of
 from .head import mean_probability, to_scores
@@ -12,6 +13,8 @@ from .head import mean_probability, to_scores
 
 class CliqueScorer(Scorer):
     """A row's score is the mean of its cliques' probabilities. A short row is padded with zeros."""
+
+    reads_tokens = False
 
     def __init__(self, *, window: int, hidden_width: int, dropout: float) -> None:
         super().__init__()

@@ -10,7 +10,8 @@ from torch import Tensor, nn
 
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings
-from ..nn.network import Encoded, Encoder, Scorer, Scores
+from ..nn.encoded import Encoded, Scores
+from ..nn.network import Encoder, Scorer
 from ..orders import Indices, Orders
 from .head import mean_probability
 
@@ -20,6 +21,7 @@ class EnsembleEncoder(Encoder):
         super().__init__()
         self.members: Any = nn.ModuleList(members)
         self.needs = frozenset().union(*(member.needs for member in members))
+        self.has_words = all(member.has_words for member in members)
 
     def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
         raise ValueError("Train the members one by one, and join them: spacy-coherence ensemble")

@@ -8,7 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 
-from ..nn.network import Encoded, Entities, Scorer, Scores
+from ..nn.encoded import Encoded, Entities, Scores
+from ..nn.network import Scorer
 from ..nn.ragged import index_on, sum_by, take
 from ..orders import (
     Indices,

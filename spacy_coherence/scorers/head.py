@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from ..nn.network import Scores
+from ..nn.encoded import Scores
 from ..nn.ragged import row_max, row_sum, take
 from ..orders import Indices, rows_of
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from torch import nn
 
-from ..nn.network import Encoded, Scorer, Scores
+from ..nn.encoded import Encoded, Scores
+from ..nn.network import Scorer
 from ..nn.ragged import take
 from ..nn.recurrent import Level
 from ..orders import Orders, rows_of
@@ -14,6 +15,8 @@ from .head import to_scores
 
 class HierarchicalScorer(Scorer):
     """A level over sentences, optionally another over paragraphs, then a linear map."""
+
+    reads_tokens = False
 
     def __init__(
         self, *, hidden_width: int, paragraph_width: int | None, dropout: float, attention: bool

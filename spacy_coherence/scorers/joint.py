@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..nn.network import Encoded, Scorer, Scores
+from ..nn.encoded import Encoded, Scores
+from ..nn.network import Scorer
 from ..nn.ragged import row_mean, sum_by, take
 from ..nn.recurrent import Level
 from ..orders import Indices, Orders, positions_of
@@ -30,7 +31,7 @@ class JointScorer(Scorer):
             raise ValueError(
                 "Windows have no start or end: set the pair scorer's markers to false."
             )
-        self.pairs = pairs
+        self.pairs, self.reads_tokens = pairs, pairs.reads_tokens
         self.hidden_width, self.window, self.reach = hidden_width, window, reach
 
     def build(self, **facts: Any) -> None:

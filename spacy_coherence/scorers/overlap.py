@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize, softplus
 
-from ..nn.network import Encoded, Tokens
+from ..nn.encoded import Encoded, Tokens
 from ..nn.ragged import index_on, row_sum, sum_by, take
 from ..orders import Indices, positions_of, rows_of, starts_of
 

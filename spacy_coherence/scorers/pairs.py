@@ -6,7 +6,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..nn.network import Encoded, Scorer, Scores
+from ..nn.dropout import Dropout
+from ..nn.encoded import Encoded, Scores
+from ..nn.network import Scorer
 from ..nn.ragged import index_on, sum_by, take
 from ..orders import END, START, Indices, Orders, distinct_pairs, rows_of, starts_of
 from .overlap import WordOverlap
@@ -26,20 +28,23 @@ class PairScorer(Scorer):
         bidirectional: bool,
         markers: bool,
         word_overlap: bool,
+        concatenation_only: bool = False,
     ) -> None:
         super().__init__()
         if markers and word_overlap:
             raise ValueError("A marker has no words to compare: set markers or word_overlap.")
         self.hidden_width, self.directions = hidden_width, 2 if bidirectional else 1
         self.has_markers, self.has_overlap = markers, word_overlap
-        self.input_dropout = nn.Dropout(input_dropout)
-        self.hidden_dropout = nn.Dropout(hidden_dropout)
+        self.reads_tokens, self.concatenation_only = word_overlap, concatenation_only
+        self.input_dropout = Dropout(input_dropout)
+        self.hidden_dropout = Dropout(hidden_dropout)
 
     def build(self, **facts: Any) -> None:
         width = facts["sentence_width"]
         self.markers = nn.Embedding(2, width) if self.has_markers else None
         self.overlap = WordOverlap(token_width=facts["token_width"]) if self.has_overlap else None
-        features = 5 * width + (WordOverlap.width if self.has_overlap else 0)
+        features = (2 if self.concatenation_only else 5) * width
+        features += WordOverlap.width if self.has_overlap else 0
         self.hidden = nn.ModuleList(
             nn.Linear(features, self.hidden_width) for _ in range(self.directions)
         )
@@ -53,11 +58,12 @@ class PairScorer(Scorer):
         if self.markers is not None:
             vectors = torch.cat([vectors, self.markers.weight])
         s, t = take(vectors, first % len(vectors)), take(vectors, second % len(vectors))
-        difference = s - t
-        shared = [s * t, difference.abs()]
+        views, shared = [[s, t], [t, s]], []
+        if not self.concatenation_only:
+            difference = s - t
+            views, shared = [[s, t, difference], [t, s, -difference]], [s * t, difference.abs()]
         if self.overlap is not None:
             shared.append(self.overlap(encoded, first, second))
-        views = [[s, t, difference], [t, s, -difference]]
         units = [
             layer(self.input_dropout(torch.cat(view + shared, dim=1))).relu()
             for layer, view in zip(self.hidden, views, strict=False)

@@ -1,7 +1,7 @@
 """What a task is, and how all of them score and compare versions of a document."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..document import Document
-from ..nn.network import Encoded, Network
+from ..nn.encoded import Encoded
+from ..nn.network import Network
 from ..orders import Flags, Orders
 from .statistics import Floats, Tally
 
@@ -29,8 +30,10 @@ class Trial:
     encoded: Encoded
     rng: Random
 
-    def score(self, rows: Iterable[Row]) -> Floats:
-        scores = (self.network.score(self.encoded, orders).rows for orders in _in_parts(rows))
+    def score(self, rows: Iterable[Row], *, whole: bool = True) -> Floats:
+        """Rows that are not `whole` get no start and end markers."""
+        parts = (replace(orders, whole=orders.whole & whole) for orders in _in_parts(rows))
+        scores = (self.network.score(self.encoded, orders).rows for orders in parts)
         return np.array([score for part in scores for score in part.tolist()])
 
 

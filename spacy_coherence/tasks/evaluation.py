@@ -8,21 +8,27 @@ from ..nn.network import Network
 from .base import Observation, Task, Trial
 from .classification import Classes, Labels
 from .discrimination import Damaged, Discrimination
+from .groups import Groups
 from .insertion import Insertion
+from .minimal_pairs import MinimalPairs
+from .reconstruction import Reconstruction
 from .saliency import Saliency
 from .statistics import Tally
 
 TASKS: dict[str, Task] = {
     "discrimination": Discrimination(),
     "insertion": Insertion(),
+    "reconstruction": Reconstruction(),
     "swap": Damaged("swap"),
     "intruder": Damaged("intruder"),
     "repeat": Damaged("repeat"),
     "classes": Classes(),
     "labels": Labels(),
     "saliency": Saliency(),
+    "groups": Groups(),
+    "minimal_pairs": MinimalPairs(),
 }
-QUICK_TASKS = tuple(name for name in TASKS if name not in ("insertion", "saliency"))
+QUICK_TASKS = ("discrimination", "swap", "intruder", "repeat", "classes", "labels")
 _BATCH_CHARACTERS = 30_000
 
 Observations = dict[str, Observation]  # of one document, by task

@@ -51,7 +51,7 @@ def _sum_by_word(values: torch.Tensor, places: Sequence[int]) -> torch.Tensor:
 
 class Saliency(Task):
     def refusal(self, network: Network) -> str | None:
-        return "a grid has no vectors of words" if "POS" in network.encoder.needs else None
+        return None if network.encoder.has_words else "it has no vectors of words"
 
     def observe(self, trial: Trial) -> Iterator[Observation]:
         for document in trial.documents:

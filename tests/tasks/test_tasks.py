@@ -12,7 +12,8 @@ from scipy import stats
 from support import TEXTS, T, initialized, make_document, network_of, read_documents
 
 from spacy_coherence.document import Document, Sentence
-from spacy_coherence.nn.network import Scorer, Scores
+from spacy_coherence.nn.encoded import Scores
+from spacy_coherence.nn.network import Scorer
 from spacy_coherence.nn.ragged import row_mean
 from spacy_coherence.tasks.classification import confusion
 from spacy_coherence.tasks.discrimination import kendall_tau

@@ -1,0 +1,117 @@
+"""A Hugging Face model as a sublayer. A sentence is the mean of its tokens' last states."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from tokenizers import Encoding, Tokenizer
+from torch import Tensor, nn
+
+from ..document import GetDocuments, Sentence
+from ..embeddings import Embeddings
+from ..nn.encoded import Encoded, Tokens
+from ..nn.network import Encoder
+from ..nn.ragged import buckets, index_on, row_mean, take
+from ..orders import Indices, items_of, starts_of
+from .embed import find_labels
+
+NEEDS_EXTRA = 'A transformer needs an extra: pip install "spacy-coherence[transformers]"'
+
+
+def transformer_state(model: Any, tokenizer: Tokenizer) -> dict[str, Any]:
+    """A TransformerEncoder's `state_dict`. It holds all, so a saved model downloads nothing."""
+    facts = {"config": _plain_settings(model.config.to_dict()), "tokenizer": tokenizer.to_str()}
+    return {"_extra_state": facts} | _encoder_of(model).state_dict(prefix="model.")
+
+
+def _plain_settings(config: dict[str, Any]) -> dict[str, Any]:
+    """Without a local path, and without what may name code to fetch."""
+    unwanted = ("_name_or_path", "auto_map", "implementation")
+    return {key: value for key, value in config.items() if not key.endswith(unwanted)}
+
+
+def _encoder_of(model: Any) -> Any:
+    return model.get_encoder() if model.config.is_encoder_decoder else model
+
+
+class TransformerEncoder(Encoder):
+    """Each sentence is a sequence of its own, of which the first `max_tokens` are read."""
+
+    def __init__(self, *, max_tokens: int) -> None:
+        super().__init__()
+        self.max_tokens = max_tokens
+
+    @property
+    def table_shape(self) -> Sequence[int]:
+        return list(self.model.get_input_embeddings().weight.shape)
+
+    def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
+        raise ValueError(
+            "TransformerEncoder needs a model: set [initialize.components.coherence.encoder] to "
+            "spacy_coherence.Transformer.v1, with a Hugging Face name or a folder."
+        )
+
+    def build(self, **facts: Any) -> None:
+        try:
+            from transformers import AutoConfig, AutoModel
+        except ImportError as error:
+            raise OSError(NEEDS_EXTRA) from error
+        config = AutoConfig.for_model(**_plain_settings(facts["config"]))
+        # Some buffers are in no state_dict, so they cannot start without storage.
+        with torch.device("cpu"), torch.random.fork_rng(devices=[]):
+            model = AutoModel.from_config(config, attn_implementation="eager")
+        self.model = _encoder_of(model).float()
+        self.token_width = self.sentence_width = config.hidden_size
+        self.tokenizer = Tokenizer.from_str(facts["tokenizer"])
+        self.tokenizer.no_padding()
+        self.tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
+        positions = getattr(config, "max_position_embeddings", 0)
+        # RoBERTa's count of positions includes two that it never uses.
+        limit = min(self.max_tokens, positions - 2) if positions > 2 else self.max_tokens
+        self.tokenizer.enable_truncation(limit)
+
+    def knows(self, word: str) -> bool:
+        tokens = self.tokenizer.encode(f" {word}", add_special_tokens=False).tokens
+        return len(tokens) == 1 and tokens[0].endswith(word)
+
+    def locate_words(self, sentence: Sentence) -> Sequence[int]:
+        return _word_places(sentence, self.tokenizer.encode(sentence.text))
+
+    def forward(self, sentences: Sequence[Sentence]) -> Encoded:
+        encodings = [self.tokenizer.encode(sentence.text) for sentence in sentences]
+        rows = [encoding.ids or [0] for encoding in encodings]
+        ids = np.fromiter(chain.from_iterable(rows), dtype=np.int64)
+        lengths = np.array([len(row) for row in rows], dtype=np.int64)
+        places = [
+            _word_places(sentence, encoding) if sentence.labels else ()
+            for sentence, encoding in zip(sentences, encodings, strict=True)
+        ]
+        table: nn.Embedding = self.model.get_input_embeddings()
+        vectors = table(index_on(table.weight, ids))
+        states = self._read(vectors, lengths)
+        labels = find_labels(sentences, places, lengths)
+        tokens = Tokens(ids, lengths, vectors, *labels, table.weight)
+        return Encoded(tokens, states, row_mean(states, lengths))
+
+    def _read(self, vectors: Tensor, lengths: Indices) -> Tensor:
+        states, groups = [], list(buckets(lengths))
+        for rows in groups:
+            steps = np.arange(lengths[rows[0]])
+            inside = steps < lengths[rows, None]
+            cells = np.where(inside, starts_of(lengths)[rows, None] + steps, 0)
+            padded = take(vectors, cells.ravel()).view(*cells.shape, -1)
+            mask = index_on(vectors, inside.astype(np.int64))
+            output = self.model(inputs_embeds=padded, attention_mask=mask, return_dict=True)
+            states.append(take(output.last_hidden_state.flatten(0, 1), np.flatnonzero(inside)))
+        sorted_items = items_of(lengths, np.concatenate(groups))
+        return take(torch.cat(states).float(), np.argsort(sorted_items))
+
+
+def _word_places(sentence: Sentence, encoding: Encoding) -> list[int]:
+    own = [i for i, is_special in enumerate(encoding.special_tokens_mask) if not is_special]
+    offsets = encoding.offsets
+    ends, places = [offsets[i][1] for i in own], [*own, len(encoding) + 1]
+    return [places[bisect_right(ends, offset)] for offset in sentence.word_offsets()]
