@@ -34,18 +34,18 @@ _ANALYSES = {
     "minimal-pairs": Test(MINIMAL_PAIRS, ("minimal_pairs",)),
 }
 
-# About a quarter of an hour of one core each.
+# Up to a quarter of an hour of one core each.
 _BUDGETS: dict[str, Overrides] = {
     "clique3": {EPOCHS: 10},
     "clique7": {EPOCHS: 10},
     "seq2seq": {EPOCHS: 5, DEV: 100},
     "vae_seq2seq": {EPOCHS: 5, DEV: 100},
     "lm": {EPOCHS: 6, DEV: 100, f"{MODEL}.scorer.context": 1},
-    "lcd": {EPOCHS: 24},
-    "lcd_i": {EPOCHS: 16},
-    "lcd_l": {EPOCHS: 20},
+    "lcd": {EPOCHS: 20},
+    "lcd_i": {EPOCHS: 12},
+    "lcd_l": {EPOCHS: 16},
 }
-_SHORT: Overrides = {EPOCHS: 6}
+_SHORT: Overrides = {EPOCHS: 4}
 
 
 def _model(config: str, study: str, suffix: str = "") -> Variant:

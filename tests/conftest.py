@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 from spacy.cli.train import train
-from support import ROOT, SAMPLE, TEXTS, with_coherence, write_gcdc
+from support import ROOT, SAMPLE, TEXTS, save_transformer, with_coherence, write_gcdc
 
 from spacy_coherence.cli.main import main
 from spacy_coherence.pipeline.locate import shipped_models
@@ -77,7 +77,7 @@ def rated_corpus(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def overrides(corpus, tmp_path_factory):
-    """Point any config at the sample, and at random vectors in GloVe's format."""
+    """Point any config at the sample, at random vectors in GloVe's format and at a tiny BERT."""
     glove = tmp_path_factory.mktemp("vectors") / "glove.txt"
     words = sorted(set(re.findall(r"\w+", " ".join(TEXTS).lower())))
     rows = np.random.default_rng(0).normal(size=(len(words), 300)).round(3)
@@ -88,20 +88,19 @@ def overrides(corpus, tmp_path_factory):
         "paths.dev": str(corpus / "dev"),
         "paths.vectors": str(glove),
         "paths.pretrained": "none",
+        "paths.transformer": str(save_transformer("bert", tmp_path_factory.mktemp("bert"))),
         "training.max_steps": 4,
         "training.eval_frequency": 2,
     }
 
 
 @pytest.fixture(scope="session")
-def overrides_for(overrides, rated_corpus):
-    rated = {f"paths.{split}": str(rated_corpus / split) for split in ("train", "dev")}
-    return lambda name: overrides | (rated if name.endswith("_rated") else {})
-
-
-@pytest.fixture(scope="session")
-def trained(overrides_for, tmp_path_factory):
-    """The folder of a pipeline that `spacy train` made from the named config."""
+def _trainer(overrides, rated_corpus, tmp_path_factory):
+    def overrides_for(name):
+        if name == "lcd_l":
+            return overrides | {"paths.encoder": str(folder_of("lm"))}
+        rated = {f"paths.{split}": str(rated_corpus / split) for split in ("train", "dev")}
+        return overrides | (rated if name.endswith("_rated") else {})
 
     @cache
     def folder_of(name):
@@ -109,4 +108,15 @@ def trained(overrides_for, tmp_path_factory):
         train(ROOT / "configs" / f"{name}.cfg", output, overrides=overrides_for(name))
         return output / "model-last"
 
-    return folder_of
+    return overrides_for, folder_of
+
+
+@pytest.fixture(scope="session")
+def overrides_for(_trainer):
+    return _trainer[0]
+
+
+@pytest.fixture(scope="session")
+def trained(_trainer):
+    """The folder of a pipeline that `spacy train` made from the named config."""
+    return _trainer[1]

@@ -1,6 +1,7 @@
 """Texts and helpers that tests share. All sample texts are model-written."""
 
 import csv
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -69,6 +70,23 @@ def write_gcdc(folder, domain):
             writer.writerows(
                 [i, "", TEXTS[i].replace(". ", ".\n", 1), 1, i % 3 + 1, 2] for i in numbers
             )
+    return folder
+
+
+def save_transformer(kind, folder):
+    """A tiny model of a Hugging Face architecture, with random weights and the sample's words."""
+    import torch
+    from transformers import AutoConfig, AutoModel, BertTokenizerFast
+
+    words = sorted(set(re.findall(r"\w+|\S", " ".join(TEXTS).lower())))
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words, "##s"]
+    (folder / "vocab.txt").write_text("\n".join(pieces))
+    BertTokenizerFast.from_pretrained(folder).save_pretrained(folder)
+    sizes = {"hidden_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
+    inner = {"d_ff": 32} if kind == "t5" else {"intermediate_size": 32, "initializer_range": 0.3}
+    torch.manual_seed(0)
+    config = AutoConfig.for_model(kind, vocab_size=len(pieces), **sizes, **inner)
+    AutoModel.from_config(config).save_pretrained(folder)
     return folder
 
 

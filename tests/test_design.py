@@ -52,7 +52,10 @@ def test_a_pipeline_without_the_component_loads_no_network_code():
     code = "import spacy, sys; spacy.blank('en'); print(*sys.modules)"
     loaded = set(run("-c", code).stdout.split())
     assert "spacy_coherence.pipeline.factory" in loaded
-    assert not loaded & {"spacy_coherence.nn", "spacy_coherence.cli", "tokenizers", "safetensors"}
+    assert not loaded & {"spacy_coherence.nn", "spacy_coherence.cli"}
+    # spacy-transformers brings in all of Hugging Face, so the entry point is also imported alone.
+    code = "import spacy_coherence.pipeline.factory, sys; print(*sys.modules)"
+    assert not set(run("-c", code).stdout.split()) & {"tokenizers", "safetensors", "transformers"}
 
 
 def test_every_registered_name_is_an_entry_point():

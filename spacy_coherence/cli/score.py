@@ -106,7 +106,7 @@ def score(
 def _format_for(output: Path | None) -> str:
     if output is None:
         return "table" if sys.stdout.isatty() else "jsonl"
-    if output.suffix.lower() in (".xlsx", ".xls", ".tsv", ".parquet", ".gz"):
+    if output.suffix.lower() in (".xlsx", ".xls", ".tsv", ".parquet", ".gz", ".bz2"):
         raise ValueError(f"{output.suffix} is not written. Name a .csv or .jsonl file.")
     return "csv" if output.suffix.lower() == ".csv" else "jsonl"
 

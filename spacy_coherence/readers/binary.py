@@ -9,7 +9,7 @@ from spacy.vocab import Vocab
 
 from .columns import to_records
 from .record import Record
-from .source import Source
+from .source import Source, is_packed
 
 _BATCH_ROWS = 64
 
@@ -19,7 +19,7 @@ def read_parquet(source: Source) -> Iterator[Record]:
         from pyarrow.parquet import ParquetFile
     except ImportError:
         raise ValueError("Parquet needs the extra [parquet]: pip install pyarrow") from None
-    is_plain_file = source.path.is_file() and source.path.suffix.lower() != ".gz"
+    is_plain_file = source.path.is_file() and not is_packed(source.path)
     file = ParquetFile(
         source.path if is_plain_file else io.BytesIO(source.read_bytes()),
         buffer_size=2**20,  # a page at a time, not a row group

@@ -9,7 +9,7 @@ from .delimited import read_delimited
 from .json_rows import read_json, read_json_lines
 from .markup import read_docx, read_html
 from .record import Record
-from .source import Source
+from .source import Source, is_packed
 
 Reader = Callable[[Source], Iterator[Record]]
 
@@ -42,7 +42,7 @@ UNREAD = {
         "Save it as .docx or plain text.",
     ),
     **dict.fromkeys((".xls", ".xlsx", ".ods", ".numbers"), "Save it as CSV."),
-    **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".bz2", ".xz", ".zst"), "Unpack it first."),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".xz", ".zst"), "Unpack it first."),
     ".conllu": "Only `prepare` reads treebanks.",
 }
 _SIGNATURES = {b"%PDF-": ".pdf", b"{\\rtf": ".rtf", b"\xd0\xcf\x11\xe0": ".doc"}
@@ -54,8 +54,8 @@ _OPENINGS = {
 
 
 def suffix_of(path: Path) -> str:
-    """The ending that tells the format, which for a gzipped file is the one before."""
-    return (Path(path.stem) if path.suffix.lower() == ".gz" else path).suffix.lower()
+    """The ending that tells the format, which for a packed file is the one before."""
+    return (Path(path.stem) if is_packed(path) else path).suffix.lower()
 
 
 def refusal(suffix: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .formats import FORMAT_OF_SUFFIX, Reader, choose_reader, suffix_of
 from .record import Options, Record
-from .source import open_source, source_name
+from .source import is_packed, open_source, source_name
 
 # JSON can spell half of a cut-off emoji, which spaCy cannot store.
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -40,7 +40,7 @@ def count_records(paths: Sequence[Path]) -> int | None:
         format = FORMAT_OF_SUFFIX.get(suffix_of(path)) if path.is_file() else None
         if format in ("text", "html", "docx"):
             count += 1
-        elif format == "jsonl" and path.suffix != ".gz" and path.stat().st_size < _COUNTED_BYTES:
+        elif format == "jsonl" and not is_packed(path) and path.stat().st_size < _COUNTED_BYTES:
             count += path.read_bytes().count(b"\n")
         else:
             return None

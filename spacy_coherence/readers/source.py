@@ -15,6 +15,7 @@ from ftfy import guess_bytes
 from .record import Options
 
 STANDARD_INPUT = Path("-")
+_UNPACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open}
 _FILE_HEAD_BYTES = 4_000_000
 _PIPE_HEAD_BYTES = 32_000  # waiting for more would hold up the first results
 _CHUNK = 1_000_000
@@ -88,6 +89,10 @@ class Source:
                 raise self.options.over("max_unpacked_bytes", "The search for that line's end")
 
 
+def is_packed(path: Path) -> bool:
+    return path.suffix.lower() in _UNPACKERS
+
+
 def source_name(path: Path) -> str:
     return "stdin" if path == STANDARD_INPUT else str(path)
 
@@ -98,8 +103,6 @@ def open_source(path: Path, options: Options) -> Iterator[Source]:
         stream: Any = sys.stdin.buffer
         if path != STANDARD_INPUT:
             stream = stack.enter_context(path.open("rb"))
-        if path.suffix.lower() == ".gz":
-            stream = stack.enter_context(gzip.GzipFile(fileobj=stream))
-        elif path.suffix.lower() == ".bz2":
-            stream = stack.enter_context(bz2.BZ2File(stream))
+        if is_packed(path):
+            stream = stack.enter_context(_UNPACKERS[path.suffix.lower()](stream))
         yield Source(path, stream, options)

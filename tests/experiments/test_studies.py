@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import partial
 
 import pytest
 import srsly
@@ -23,6 +24,7 @@ def test_the_page_shows_the_committed_metrics():
 def test_the_committed_metrics_are_those_of_the_studies():
     for name, results in load_results(ROOT / "experiments/results").items():
         for variant in STUDIES[name].variants:
+            assert variant.name in results.variants
             found = [run["overrides"] for run in results.seeds(variant.name)]
             assert found == [variant.overrides | {"system.seed": i} for i in range(variant.seeds)]
 
@@ -40,6 +42,10 @@ def test_the_cuts_of_word_count():
     assert 20 < low <= 30 and 50 < high <= 60
 
 
+def run_experiments(folder, *arguments):
+    run("-m", "experiments", *arguments, cwd=folder, env=os.environ | {"PYTHONPATH": str(ROOT)})
+
+
 def as_trees(text):
     sentences = re.findall(r"[^.]+\.", text)
     leaves = (" ".join(f"(X {word})" for word in re.findall(r"\w+|\.", s)) for s in sentences)
@@ -54,15 +60,7 @@ def test_a_licence_holder_gets_the_papers_tables(cli, overrides, rated_corpus, t
     assert cli("prepare", tmp_path, *options, "-o", tmp_path / "corpus/wsj")[0] == 0
     (tmp_path / "corpus/clinton").symlink_to(rated_corpus)
 
-    def experiments(*arguments):
-        run(
-            "-m",
-            "experiments",
-            *arguments,
-            cwd=tmp_path,
-            env=os.environ | {"PYTHONPATH": str(ROOT)},
-        )
-
+    experiments = partial(run_experiments, tmp_path)
     small = "--training.max_epochs", 2, "--paths.vectors", overrides["paths.vectors"], "--jobs", 2
     experiments("run", "wsj", *small, "--seeds", 1, "--only", "stl", "--only", "mtl")
     experiments("run", "clinton", *small, "--seeds", 2, "--only", "mtl")

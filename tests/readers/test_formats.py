@@ -1,5 +1,6 @@
 """The same text gives the same score however it was saved."""
 
+import bz2
 import csv
 import gzip
 import io
@@ -88,10 +89,11 @@ def test_text_formats(name, assert_scores_as_text, tmp_path):
 
 @pytest.mark.parametrize("name", SAVED)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_encoding_line_ends_and_gzip_change_nothing(name, encoding, tmp_path):
+def test_encoding_line_ends_and_packing_change_nothing(name, encoding, tmp_path):
     (clean,) = read_file(tmp_path / name, SAVED[name])
     data = SAVED[name].replace("\n", "\r\n").encode(encoding)
-    for path, saved in (tmp_path / name, data), (tmp_path / f"{name}.gz", gzip.compress(data)):
+    for ending, pack in ("", bytes), (".gz", gzip.compress), (".bz2", bz2.compress):
+        path, saved = tmp_path / (name + ending), pack(data)
         (record,) = read_file(path, saved)
         assert record.text.replace("\r", "") == clean.text != ""
 

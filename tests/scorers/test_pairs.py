@@ -1,7 +1,7 @@
 import numpy as np
 import spacy
 import torch
-from support import TEXTS, make_document, network_of
+from support import TEXTS, initialized, make_document, network_of
 from torch.nn.functional import normalize
 
 from spacy_coherence.orders import Orders
@@ -39,3 +39,13 @@ def test_grouped_cosines_equal_those_of_each_pair_alone(en_sm):
     of_first, of_second = _best_cosines(tokens, first, second)
     torch.testing.assert_close(of_first, torch.cat([table.amax(dim=1) for table in tables]))
     torch.testing.assert_close(of_second, torch.cat([table.amax(dim=0) for table in tables]))
+
+
+def test_the_ablations_drop_a_direction_and_three_features(overrides):
+    block = "components.coherence.model.scorer"
+    ablated = {f"{block}.bidirectional": False, f"{block}.concatenation_only": True}
+    network = network_of(initialized("lcd", overrides | ablated))
+    document = make_document("Owls hunt. They find prey.")
+    (layer,), vectors = network.scorer.hidden, network.encode([document]).sentence_vectors
+    expected = network.scorer.output(layer(vectors.flatten()).relu())
+    torch.testing.assert_close(network([document]).pairs, expected)

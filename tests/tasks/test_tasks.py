@@ -1,6 +1,7 @@
 """Each figure against a case worked out on paper, or against SciPy."""
 
 from dataclasses import replace
+from itertools import permutations
 from random import Random
 
 import numpy as np
@@ -18,6 +19,8 @@ from spacy_coherence.nn.ragged import row_mean
 from spacy_coherence.tasks.classification import confusion
 from spacy_coherence.tasks.discrimination import kendall_tau
 from spacy_coherence.tasks.evaluation import TASKS, evaluate, observe, tally
+from spacy_coherence.tasks.groups import Hypothesis
+from spacy_coherence.tasks.reconstruction import beam_search
 from spacy_coherence.tasks.saliency import word_saliency
 from spacy_coherence.tasks.statistics import bootstrap_interval
 
@@ -114,6 +117,62 @@ def test_insertion_is_a_mean_over_documents(linking):
     assert observed["insertion"] == {"placed": [True, True, False]}
     observations = [observed["insertion"], {"placed": [False] * 9}]
     assert figures("insertion", observations) == approx({"insertion": 1 / 3})
+
+
+@pytest.mark.parametrize(("step", "tau"), [(1, 1), (-1, -1)])
+def test_reconstruction_finds_the_order_that_the_model_likes(step, tau, linking):
+    network, document = linking(lambda a, b: b == a + step), make_document(TEXTS[0])
+    documents = [document, Document(document.sentences[:2])]
+    observed = [o["reconstruction"] for o in observe(network, documents, ["reconstruction"])]
+    assert observed[0]["order"] == [0, *range(1, len(document))[::step]]
+    assert observed[1]["tau"] is None
+    assert figures("reconstruction", observed) == {"reconstruction": tau}
+
+
+def test_a_constant_model_reconstructs_nothing(linking):
+    observed = observe(
+        linking(lambda a, b: 0 * a), map(make_document, TEXTS * 5), ["reconstruction"]
+    )
+    low, high = bootstrap_interval(tally(list(observed), ["reconstruction"])["reconstruction"])
+    assert -0.15 < low < 0 < high < 0.15
+
+
+def test_a_wide_beam_is_exact_and_a_narrow_one_is_greedy():
+    for seed in range(10):
+        links = np.random.default_rng(seed).normal(size=(5, 5))
+
+        def score(rows, links=links):
+            return np.array([links[row[:-1], row[1:]].sum() for row in rows])
+
+        every = [[0, *rest] for rest in permutations(range(1, 5))]
+        assert beam_search(0, [1, 2, 3, 4], score, 24) == every[score(every).argmax()]
+        assert beam_search(0, [1, 2, 3, 4], score, 1)[1] == links[0, 1:].argmax() + 1
+
+
+def test_a_groups_text_is_the_mean_of_its_paragraphs(linking):
+    sentences = make_document(TEXTS[0]).sentences[:6]
+    documents = [Document(sentences, frozenset(starts)) for starts in ({0, 2, 3}, {0, 1})]
+    first, second = observe(linking(lambda a, b: a), documents, ["groups"])
+    assert first["groups"]["score"] == approx((0 + (3 + 4) / 2) / 2)
+    assert second["groups"]["score"] is None
+
+
+def test_groups_are_compared_by_welchs_one_tailed_test_within_bands():
+    low, high = [1.0, 2.0, 3.0], [2.0, 6.0, 7.0, 9.0]
+    rows = [("a", 100, s) for s in low] + [("b", 199, s) for s in high]
+    rows += [("a", 200, 50.0), ("a", 150, None), ("other", 150, 0.0)]
+    observations = [dict(zip(("group", "characters", "score"), r, strict=True)) for r in rows]
+    inside, sparse, every = Hypothesis("a", "b", [(100, 200), (200, 300)]).test(observations)
+    variances = np.array([1 / 3, 26 / 3 / 4])
+    t, freedom = 4 / variances.sum() ** 0.5, variances.sum() ** 2 / (variances**2 / [2, 3]).sum()
+    assert (inside["t"], inside["p"]) == approx((t, stats.t.sf(t, freedom)))
+    assert (sparse["low"]["texts"], sparse["p"]) == (1, None)
+    assert every["p"] > 0.5
+
+
+def test_a_minimal_pair_is_won_only_by_a_higher_score():
+    pairs = [{"original": 2, "contrast": contrast} for contrast in (1, 2, 3, 0)]
+    assert figures("minimal_pairs", pairs) == {"minimal_pairs": 0.5}
 
 
 def test_accuracy_and_its_confusion_matrix():
