@@ -23,6 +23,8 @@ vars:
   # First embeddings: `pretrained` for en_sm, `vectors` for mtl and lcd. Each may be a local path.
   pretrained: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   vectors: en_core_web_md
+  # DocBins of learners' essays, whose scores a report shows beside a text's own.
+  essays: ""
   # LCD-I's encoder.
   transformer: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   # The licensed corpora of the workflow `farag`: folders of wsj_NNNN.mrg, and of GCDC's CSV files.
@@ -47,7 +49,7 @@ directories: [data, corpus, training, metrics, packages]
 workflows:
   all: [fetch, prepare, train, calibrate, evaluate, package]
   demo: [all-on-sample]
-  en_sm: [all-at-full-size, ship]
+  en_sm: [fetch-benchmarks, prepare-tests, all-at-full-size, ship]
   results: [fetch-benchmarks, prepare-tests, prepare-studies, prepare-protocols, studies, report]
   farag: [fetch-benchmarks, prepare-wsj, table-4, prepare-gcdc, table-5]
   farag-wsj: [fetch-benchmarks, prepare-wsj, table-4]
@@ -90,11 +92,12 @@ commands:
     outputs: ["training/${vars.name}/model-best"]
 
   - name: calibrate
-    help: Fit the scale of the scores on the dev split
+    help: Fit the scale of the scores, and the findings, on the dev split
     script:
       - >-
         python -m spacy_coherence calibrate training/${vars.name}/model-best
         corpus/${vars.name}/dev --output training/${vars.name}/model-final --name ${vars.name}
+        --essays "${vars.essays}"
     deps: ["training/${vars.name}/model-best", "corpus/${vars.name}/dev"]
     outputs: ["training/${vars.name}/model-final"]
 
@@ -137,7 +140,7 @@ commands:
         python -m spacy project run all . --vars.name en_sm --vars.words 24000000
         --vars.parse_words 5000000 --vars.steps 6000 --vars.mirror "${vars.mirror}"
         --vars.gpu ${vars.gpu} --vars.workers ${vars.workers} --vars.parser "${vars.parser}"
-        --vars.pretrained "${vars.pretrained}"
+        --vars.pretrained "${vars.pretrained}" --vars.essays corpus/ellipse/test
 
   - name: ship
     help: Put those weights into the package, in place of its own

@@ -36,16 +36,16 @@ _ANALYSES = {
 
 # Up to a quarter of an hour of one core each.
 _BUDGETS: dict[str, Overrides] = {
-    "clique3": {EPOCHS: 10},
-    "clique7": {EPOCHS: 10},
-    "seq2seq": {EPOCHS: 5, DEV: 100},
-    "vae_seq2seq": {EPOCHS: 5, DEV: 100},
-    "lm": {EPOCHS: 6, DEV: 100, f"{MODEL}.scorer.context": 1},
-    "lcd": {EPOCHS: 20},
-    "lcd_i": {EPOCHS: 12},
-    "lcd_l": {EPOCHS: 16},
+    "clique3": {EPOCHS: 7},
+    "clique7": {EPOCHS: 7},
+    "seq2seq": {EPOCHS: 4, DEV: 100},
+    "vae_seq2seq": {EPOCHS: 4, DEV: 100},
+    "lm": {EPOCHS: 4, DEV: 100, f"{MODEL}.scorer.context": 1},
+    "lcd": {EPOCHS: 12},
+    "lcd_i": {EPOCHS: 8},
+    "lcd_l": {EPOCHS: 12},
 }
-_SHORT: Overrides = {EPOCHS: 4}
+_SHORT: Overrides = {EPOCHS: 3}
 
 
 def _model(config: str, study: str, suffix: str = "") -> Variant:
@@ -76,7 +76,7 @@ def _on_the_sample() -> dict[str, Study]:
     slow["D-slow"] = Test("wiki/D-CelestialBody", ("reconstruction",), ("--limit", 100))
     xu = [replace(_model(name, "wiki"), overrides=_BUDGETS[name]) for name in MODELS]
     farag = [
-        replace(v, seeds=1, tests=tests, overrides=v.overrides | {EPOCHS: v.overrides[EPOCHS] - 1})
+        replace(v, seeds=1, tests=tests, overrides=v.overrides | {EPOCHS: v.overrides[EPOCHS] // 2})
         for v in FARAG["wikipedia"].variants
     ]
     short = Variant("lcd", "lcd", overrides=_SHORT)

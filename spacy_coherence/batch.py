@@ -1,57 +1,43 @@
-"""Records in, rows of results out."""
+"""Scores for a column of texts, in the shape that Ray Data, `datasets` and pandas hand on."""
 
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
-import spacy
+import numpy as np
 
-from .hosts import host_pipeline
-from .output.rows import Row, with_columns
-from .pipeline.component import Coherence
-from .readers.record import Record
+from .readers.read import check_record
+from .readers.record import Options, Record
+from .records import RecordScorer, batch_records
 
-_BATCH_RECORDS = 64
-_BATCH_CHARACTERS = 500_000
+__all__ = ["BatchScorer"]
 
 
 class BatchScorer:
+    """Pickles as its settings, and loads its model once in each process, on first use."""
+
     def __init__(
-        self, model: str, *, parser: str | None = None, keep_columns: bool = False
+        self, model: str = "en_sm", *, text_field: str = "text", parser: str | None = None
     ) -> None:
-        self.keep_columns = keep_columns
-        self.pipe = Coherence(spacy.blank("xx").vocab, model)
-        self.nlp = host_pipeline(self.pipe._bundle.lang, parser)
+        self._scorer, self._text_field = RecordScorer(model, parser=parser), text_field
 
-    def __call__(self, records: Sequence[Record]) -> list[Row]:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The coherence model knows only")  # each row says so
-            # The vocab would otherwise keep every word of an endless stream.
-            with self.nlp.memory_zone():
-                docs = self.pipe.pipe(self.nlp.pipe(record.text for record in records))
-                return [self._row(record, doc) for record, doc in zip(records, docs, strict=True)]
+    def __call__(self, batch: Any) -> dict[str, Any]:
+        """A mapping of columns, or a data frame, with four more columns.
 
-    def _row(self, record: Record, doc: spacy.tokens.Doc) -> Row:
-        row = {
-            "id": record.id,
-            "coherence": doc._.coherence,
-            "pairs": doc._.coherence_pairs,
-            "sentences": len(doc._.coherence_sents),
-            "warnings": doc._.coherence_warnings,
-            "model": self.pipe.model_id,
+        Their types never vary, as Arrow infers a whole column's from its first batch.
+        """
+        if self._text_field not in batch:
+            raise ValueError(f"text_field '{self._text_field}' is not one of {list(batch)}.")
+        if isinstance(texts := batch[self._text_field], str):
+            raise ValueError("BatchScorer takes columns, not one row. In `map`, set batched=True.")
+        rows = [row for part in batch_records(map(_record, texts)) for row in self._scorer(part)]
+        return {name: batch[name] for name in batch} | {
+            "coherence": np.array([row["coherence"] for row in rows], dtype=np.float64),
+            "coherence_sentences": np.array([row["sentences"] for row in rows], dtype=np.int64),
+            "coherence_warnings": [" ".join(row["warnings"]) for row in rows],
+            "coherence_model": [row["model"] for row in rows],
         }
-        if record.error:
-            row |= {"warnings": ["unreadable"], "error": record.error}
-        return with_columns(row, record.columns) if self.keep_columns else row
 
 
-def batch_records(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch: list[Record] = []
-    size = 0
-    for record in records:
-        batch.append(record)
-        size += len(record.text)
-        if len(batch) == _BATCH_RECORDS or size >= _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _record(text: object) -> Record:
+    if isinstance(text, str):
+        return check_record(Record(None, str(text)), "text", Options())
+    return Record.failed("text", "not a string")

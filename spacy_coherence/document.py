@@ -45,6 +45,10 @@ class Document:
     def __len__(self) -> int:
         return len(self.sentences)
 
+    def part(self, run: range) -> "Document":
+        starts = {i - run.start for i in run if i in self.paragraph_starts}
+        return Document(self.sentences[run.start : run.stop], frozenset({0, *starts}))
+
     def paragraphs(self) -> list[range]:
         edges = sorted({0, *self.paragraph_starts, len(self)})
         return [range(start, end) for start, end in pairwise(edges) if end <= len(self)]

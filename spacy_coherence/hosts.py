@@ -3,14 +3,22 @@
 import re
 import sys
 from functools import cache
+from pathlib import Path
 
 import spacy
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
+from spacy.util import import_file
 
 _NEVER_NEEDED = ("lemmatizer", "coherence")
 # spaCy peels punctuation off a word one mark at a time, which on "!!!..." takes minutes.
 _ENDLESS_WORD = re.compile(r".{2000}|.*?(?:\W{100}|[!-~]{200})")
+
+
+@cache
+def import_code(path: Path) -> None:
+    """A user's registered functions, once in each process."""
+    import_file("python_code", path)
 
 
 def host_pipeline(lang: str, parser: str | None, *, entities: bool = True) -> Language:

@@ -18,9 +18,22 @@ PACKAGE = ROOT / "spacy_coherence"
 GROUPS = [
     {"damage", "document", "embeddings", "files", "orders", "roles", "text"},
     {"nn", "encoders", "scorers"},
-    {"objectives", "tasks"},
+    {"objectives", "tasks", "advice"},
     {"pipeline", "__init__"},
-    {"readers", "output", "batch", "hosts", "comparison", "corpora", "training", "cli", "__main__"},
+    {
+        "readers",
+        "output",
+        "batch",
+        "records",
+        "engines",
+        "hosts",
+        "comparison",
+        "report",
+        "corpora",
+        "training",
+        "cli",
+        "__main__",
+    },
 ]
 FIRST_GROUP_TO_USE = {"torch": 1, "tokenizers": 1, "spacy": 3, "thinc": 3, "typer": 4}
 

@@ -5,10 +5,14 @@ import typer
 from .calibrate import calibrate
 from .ensemble import ensemble
 from .evaluate import evaluate
+from .explain import explain
 from .fetch import fetch
+from .filter import filter_rows
 from .fit import fit
 from .prepare import prepare
+from .reorder import reorder
 from .score import score
+from .segment import segment
 from .split import split
 
 app = typer.Typer(
@@ -18,6 +22,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(score)
+app.command("filter")(filter_rows)
+app.command()(explain)
+app.command()(reorder)
+app.command()(segment)
 app.command()(evaluate)
 app.command()(fetch)
 app.command()(prepare)

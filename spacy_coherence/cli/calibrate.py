@@ -1,15 +1,24 @@
 """`spacy-coherence calibrate`"""
 
+from dataclasses import replace
+from math import isfinite
 from pathlib import Path
 from typing import Annotated
 
-import torch
 import typer
+from spacy.language import Language
 from spacy.training import Corpus
 
-from ..tasks import calibration
+from ..advice import FALSE_ALARMS
+from ..pipeline.component import Coherence
+from ..pipeline.prediction import predict
+from ..tasks.calibration import band_of
+from ..training.calibrating import calibrate_bundle
 from ..training.pipelines import open_pipeline, save_pipeline
 from .options import Code
+from .terminal import say
+
+_FEWEST_ALARMS = 10  # that a threshold should rest on
 
 
 def calibrate(
@@ -17,17 +26,51 @@ def calibrate(
     corpus: Annotated[Path, typer.Argument(help="Held-out DocBins.", exists=True)],
     output: Annotated[Path, typer.Option("--output", "-o", help="The pipeline to write.")],
     name: Annotated[str, typer.Option(help="The model's name, as in its id.")] = "custom",
+    false_alarms: Annotated[
+        float,
+        typer.Option(min=0.01, max=20, help="Findings that 100 held-out sentences are to get."),
+    ] = FALSE_ALARMS,
+    essays: Annotated[
+        str, typer.Option(help="DocBins of learners' essays, to show their scores in reports.")
+    ] = "",
     code: Code = None,
 ) -> None:
-    """Round a trained model's weights to float16, and fit its scores' scale on held-out text."""
+    """Round a model's weights to float16, and fit its scale and its findings on held-out text."""
     nlp, pipe = open_pipeline(pipeline, output)
     bundle = pipe._bundle
     bundle.name = name
-    bundle.round_to_half()
-    documents = (pipe._read_reference(example.reference) for example in Corpus(corpus)(nlp))
-    with torch.no_grad():
-        bundle.calibration = calibration.calibrate(bundle.network, documents)
+    documents = [pipe._read_reference(example.reference) for example in Corpus(corpus)(nlp)]
+    calibrate_bundle(bundle, documents, false_alarms)
+    if essays:
+        measure_essays(nlp, pipe, Path(essays))
     save_pipeline(nlp, output)
+    assert bundle.calibration
     typer.echo(f"Saved {bundle.identify()} to {output}. Percentiles 10, 50 and 90 of its scores:")
     for kind, band in bundle.calibration.bands.items():
         typer.echo(f"{kind:>12}  " + "  ".join(f"{score:.2f}" for score in band))
+    if bundle.detectors and bundle.detectors.sentences * false_alarms / 100 < _FEWEST_ALARMS:
+        say(
+            f"The findings' threshold rests on only {bundle.detectors.sentences:,} sentences. "
+            f"Give it {100 * _FEWEST_ALARMS / false_alarms:,.0f} or more."
+        )
+
+
+def measure_essays(nlp: Language, pipe: Coherence, corpus: Path) -> None:
+    """Only figures are kept: nothing that the model says depends on these texts."""
+    from scipy.stats import spearmanr  # slow to import
+
+    bundle, docs = pipe._bundle, [example.reference for example in Corpus(corpus)(nlp)]
+    predictions = predict(bundle, [pipe._read_reference(doc) for doc in docs])
+    scored = [
+        (p.score, d.cats) for p, d in zip(predictions, docs, strict=True) if p.score is not None
+    ]
+    if not scored:
+        raise ValueError(f"{corpus} holds no DocBin with an essay of two sentences or more.")
+    rated = [(score, [*cats.values()].index(max(cats.values()))) for score, cats in scored if cats]
+    rho = float(spearmanr(rated).statistic) if len(rated) > 2 else float("nan")
+    assert bundle.calibration
+    bundle.calibration = replace(
+        bundle.calibration,
+        bands=bundle.calibration.bands | {"essays": band_of([score for score, _ in scored])},
+        agreement=round(rho, 3) if isfinite(rho) else None,
+    )

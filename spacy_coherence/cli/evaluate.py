@@ -21,16 +21,15 @@ from ..files import replacing
 from ..output.figures import spell_summary
 from ..pipeline.bundle import Bundle, load_bundle
 from ..pipeline.locate import locate_bundle
-from ..readers.formats import READERS
-from ..readers.listing import list_files, refuse_input_as_output
-from ..readers.read import read_records
 from ..readers.record import Options, Record
 from ..tasks.evaluation import QUICK_TASKS, TASKS, observe
 from ..tasks.groups import PAPERS_BANDS, Band, Hypothesis, scored_paragraphs
 from . import options as option
-from .terminal import Failures, note_unread, say
+from .inputs import Inputs
+from .terminal import say
 
 
+@option.reads_files()
 def evaluate(
     corpus: Annotated[
         Path, typer.Argument(help="A prepared corpus, of which `test` is taken, or any texts.")
@@ -68,14 +67,7 @@ def evaluate(
     parser: option.Parser = None,
     strict: option.Strict = False,
     gpu_id: option.GpuId = -1,
-    text_field: option.TextField = None,
-    id_field: option.IdField = None,
-    format: Annotated[str | None, option.format_option(list(READERS))] = None,
-    encoding: option.Encoding = None,
-    max_chars: option.MaxChars = option.DEFAULTS.max_chars,
-    max_line_bytes: option.MaxLineBytes = option.DEFAULTS.max_line_bytes,
-    max_unpacked_bytes: option.MaxUnpackedBytes = option.DEFAULTS.max_unpacked_bytes,
-    max_nesting: option.MaxNesting = option.DEFAULTS.max_nesting,
+    options: Options = option.DEFAULTS,
 ) -> None:
     """Run the papers' tasks on a model, or on two and tell whether they differ."""
     names = model or ["en_sm"]
@@ -89,22 +81,16 @@ def evaluate(
     if output and documents and output.resolve() == documents.resolve():
         raise ValueError("--output and --documents must name two files.")
     source = corpus / "test" if (corpus / SUMMARY).is_file() else corpus
-    paths, others = list_files([source], any_suffix=format is not None)
-    for target in filter(None, (output, documents)):
-        refuse_input_as_output(target, paths)
-    note_unread(others)
+    inputs = Inputs([source], options, strict=strict, outputs=[output, documents])
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
     bundles = [load_bundle(locate_bundle(name)) for name in names]
     tasks = [_choose_tasks(task, *named) for named in zip(names, bundles, strict=True)]
-    limits = max_chars, max_line_bytes, max_unpacked_bytes, max_nesting
-    options, failures = Options(text_field, id_field, format, encoding, *limits), Failures(strict)
-    records = failures.watch(record for path in paths for record in read_records(path, options))
     contrasts = contrast_field if "minimal_pairs" in tasks[0] else None
     read = EvaluationReader(
         bundles, parser=parser, rating_field=rating_field, contrast_field=contrasts
     )
-    ids, texts = _read(islice(records, limit or None), read)
+    ids, texts = _read(islice(inputs.records(), limit or None), read)
     if hypothesis:
         _refuse_absent_groups(hypothesis, texts)
     models = [_observe(*named, texts, gpu_id) for named in zip(names, bundles, tasks, strict=True)]
@@ -116,7 +102,7 @@ def evaluate(
     if output:
         _write(output, [summary])
     typer.echo(json.dumps(summary) if as_json else spell_summary(summary))
-    failures.conclude("They are left out of the figures.")
+    inputs.failures.conclude("They are left out of the figures.")
 
 
 def _choose_tasks(wanted: list[str] | None, name: str, bundle: Bundle) -> list[str]:

@@ -1,5 +1,6 @@
 """`spacy-coherence prepare`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,6 +23,7 @@ def _categories(help: str) -> Any:
     return typer.Option(help=help, rich_help_panel="Categories")
 
 
+@option.reads_files(FORMATS)
 def prepare(
     sources: Annotated[
         list[Path],
@@ -77,14 +79,7 @@ def prepare(
     ] = None,
     workers: Annotated[int, typer.Option(min=1, help="Processes that parse.")] = 1,
     strict: option.Strict = False,
-    text_field: option.TextField = None,
-    id_field: option.IdField = None,
-    format: Annotated[str | None, option.format_option(FORMATS)] = None,
-    encoding: option.Encoding = None,
-    max_chars: option.MaxChars = option.DEFAULTS.max_chars,
-    max_line_bytes: option.MaxLineBytes = option.DEFAULTS.max_line_bytes,
-    max_unpacked_bytes: option.MaxUnpackedBytes = option.DEFAULTS.max_unpacked_bytes,
-    max_nesting: option.MaxNesting = option.DEFAULTS.max_nesting,
+    options: Options = option.DEFAULTS,
 ) -> None:
     """Clean texts, split them by document, parse them and write DocBins for `spacy train`."""
     if parser and gold:
@@ -105,8 +100,7 @@ def prepare(
         failures.note(error)
         unreadable.append(error)
 
-    limits = max_chars, max_line_bytes, max_unpacked_bytes, max_nesting
-    options = Options(text_field, id_field, None, encoding, *limits)
+    format, options = options.format, replace(options, format=None)  # each corpus names its own
     type_files = [Path(path) for path in types or () if path]
     categorise = choose_categories(category or [], category_field, type_files, options)
     sampler = Sampler(cut, categorise, held_out, options, on_error)

@@ -1,12 +1,13 @@
 """Messages for people, on standard error, which leaves standard output to results."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import typer
 
-from ..output.rows import printable
+from ..output.rows import printable, without_controls
 from ..readers.record import Record
 
 _CAUSES_SHOWN = 5
@@ -14,6 +15,11 @@ _CAUSES_SHOWN = 5
 
 def say(message: str) -> None:
     typer.echo("\n".join(map(printable, message.split("\n"))), err=True)
+
+
+def show(text: str) -> None:
+    """A result that holds users' text, which must not steer the terminal."""
+    typer.echo(without_controls(re.sub(r"\r\n?", "\n", text)))
 
 
 def note_unread(files: Sequence[Path]) -> None:

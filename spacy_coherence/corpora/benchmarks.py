@@ -24,7 +24,7 @@ Splits = dict[str, list[Passage]]
 _CLASSES = ("low", "medium", "high")
 _ARTICLE = re.compile(r"wsj_\d{4}", re.IGNORECASE)
 _FIRST_TEST_ARTICLE = "wsj_1400"
-_ELLIPSE_PASSWORD = b"ellipse_test"  # published in its README
+ELLIPSE_PASSWORD = b"ellipse_test"  # published in its README
 
 
 def _find(sources: Sequence[Path], pattern: str, what: str) -> list[Path]:
@@ -142,7 +142,7 @@ def _ellipse(sources: Sequence[Path], options: Options) -> Splits:
     """Cohesion under 3 is low, and over 3 is high. A tenth is the dev split, and a fifth test."""
     path = _find(sources, r"ELLIPSE_Final_github_test\.zip", "ELLIPSE_Final_github_test.zip")[0]
     with _naming(path), zipfile.ZipFile(path) as archive:
-        text = _unpack(archive, archive.namelist()[0], options, _ELLIPSE_PASSWORD)
+        text = _unpack(archive, archive.namelist()[0], options, ELLIPSE_PASSWORD)
     essays = []
     for row in csv.DictReader(io.StringIO(text, newline="")):
         rating = (float(row["Cohesion"]) >= 3) + (float(row["Cohesion"]) > 3)

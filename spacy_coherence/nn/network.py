@@ -53,6 +53,7 @@ class Scorer(Deferred):
 
     has_pairs = False
     has_markers = False
+    has_attention = False  # over sentences
     is_grid = False
     reads_tokens = True  # and not only the sentences' vectors
     needs_language_model = False
@@ -63,6 +64,10 @@ class Scorer(Deferred):
     def score_pairs(self, encoded: Encoded, first: Indices, second: Indices) -> Tensor:
         """What `forward` gives as the pairs of rows of two, without the rows' own scores."""
         raise ValueError(f"{type(self).__name__} has no pair scorer to train or to ask.")
+
+    def attend(self, encoded: Encoded, orders: Orders) -> Tensor:
+        """The weight (positions,) of each sentence in its row, if the scorer `has_attention`."""
+        raise NotImplementedError
 
     def surprisal(self, encoded: Encoded, documents: Sequence[range], rng: Random) -> Tensor:
         """A generative scorer's loss on documents as written, in nats for a token."""

@@ -52,7 +52,10 @@ class AttentionPool(nn.Module):
 
     def forward(self, states: Tensor, lengths: Indices) -> Tensor:
         """(items, width) to (rows, width)."""
-        return row_sum(states * row_softmax(self.logit(states), lengths), lengths)
+        return row_sum(states * self.weigh(states, lengths), lengths)
+
+    def weigh(self, states: Tensor, lengths: Indices) -> Tensor:
+        return row_softmax(self.logit(states), lengths)
 
 
 class LastState(nn.Module):
@@ -78,3 +81,8 @@ class Level(nn.Module):
     def forward(self, inputs: Tensor, lengths: Indices) -> Tensor:
         pooled: Tensor = self.pool(self.dropout(self.lstm(inputs, lengths)), lengths)
         return pooled
+
+    def attend(self, inputs: Tensor, lengths: Indices) -> Tensor:
+        """The weight (items,) of each item in its row."""
+        assert isinstance(self.pool, AttentionPool)
+        return self.pool.weigh(self.lstm(inputs, lengths), lengths)[:, 0]

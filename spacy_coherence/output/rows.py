@@ -5,8 +5,10 @@ import io
 import json
 import math
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 Row = dict[str, Any]
@@ -20,16 +22,29 @@ _BAR = 10
 _TABLE = "{:>5} {:<10}  {:>9}  {:<17}  {}\n"
 
 
+def format_for(output: Path | None) -> str:
+    if output is None:
+        return "table" if sys.stdout.isatty() else "jsonl"
+    if output.suffix.lower() in (".xlsx", ".xls", ".tsv", ".parquet", ".gz", ".bz2"):
+        raise ValueError(f"{output.suffix} is not written. Name a .csv or .jsonl file.")
+    return "csv" if output.suffix.lower() == ".csv" else "jsonl"
+
+
 def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
-def with_columns(row: Row, columns: Mapping[str, Any]) -> Row:
+def without_controls(text: str) -> str:
+    """Keeps tabs and line ends."""
+    return _CONTROL.sub(lambda match: printable(match[0]), text)
+
+
+def with_columns(row: Row, columns: Mapping[str, Any], fields: Sequence[str] = FIELDS) -> Row:
     """The user's columns, then the results. One with a result's name gets the prefix `input_`."""
     kept: Row = {}
     for name, value in columns.items():
-        is_the_id = name == "id" and value in (row["id"], None, "")
-        while not is_the_id and name in (*FIELDS, _LATER_COLUMNS, *kept):
+        is_the_id = name == "id" and value in (row.get("id"), None, "")
+        while not is_the_id and name in (*fields, _LATER_COLUMNS, *kept):
             name = f"input_{name}"
         kept[name] = value
     return kept | row
@@ -54,6 +69,7 @@ class Writer:
 
     format: str
     header: list[str] = field(default_factory=list)
+    fields: Sequence[str] = FIELDS  # the results, which stand after the user's columns
 
     def spell(self, rows: Sequence[Row]) -> str:
         if self.format == "jsonl":
@@ -61,9 +77,9 @@ class Writer:
         is_first = not self.header
         if is_first:
             names = dict.fromkeys(name for row in rows for name in row)
-            own = [name for name in names if name == "id" or name not in FIELDS]
+            own = [name for name in names if name == "id" or name not in self.fields]
             later = [_LATER_COLUMNS] if set(own) - {"id"} else []
-            self.header = list(dict.fromkeys([*own, *FIELDS, *later]))
+            self.header = list(dict.fromkeys([*own, *self.fields, *later]))
         if self.format == "table":
             head = _TABLE.format("score", "", "sentences", "weakest link", "text")
             return head * is_first + "".join(map(_table_line, rows))
@@ -74,7 +90,8 @@ class Writer:
 
     def _cells(self, row: Row) -> list[Any]:
         later = {name: value for name, value in row.items() if name not in self.header}
-        cells = row | {"warnings": " ".join(row["warnings"]), _LATER_COLUMNS: later or None}
+        codes = {name: " ".join(row[name]) for name in self.fields if name.endswith("warnings")}
+        cells = row | codes | {_LATER_COLUMNS: later or None}
         return [cells.get(name) for name in self.header]
 
 
@@ -82,7 +99,7 @@ def _csv_cell(value: Any) -> str:
     if _finite(value) is None:
         return ""
     text = _to_json(value, ensure_ascii=False) if isinstance(value, dict | list) else str(value)
-    text = _CONTROL.sub(lambda match: printable(match[0]), text)
+    text = without_controls(text)
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

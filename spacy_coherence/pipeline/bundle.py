@@ -14,6 +14,7 @@ from safetensors import SafetensorError
 from spacy.util import registry
 from torch import Tensor
 
+from ..advice.detectors import Detectors
 from ..nn.network import Network
 from ..objectives.base import Objective
 from ..tasks.calibration import Calibration, Scale
@@ -35,6 +36,7 @@ class Bundle:
     name: str
     lang: str
     calibration: Calibration | None = None
+    detectors: Detectors | None = None
 
     @property
     def network(self) -> Network:
@@ -72,6 +74,7 @@ class Bundle:
             "lang": self.lang,
             "weights_sha256": hashlib.sha256(weights).hexdigest(),
             "calibration": self.calibration and asdict(self.calibration),
+            "detectors": self.detectors and asdict(self.detectors),
             "architecture": self.architecture,
             "facts": {k: v for k, v in state.items() if not isinstance(v, Tensor)},
         }
@@ -143,7 +146,9 @@ def _build(description: dict[str, Any], tensors: dict[str, Tensor]) -> Bundle:
     bundle.network.eval()
     if stored := description["calibration"]:
         scales = Scale(**stored["documents"]), Scale(**stored["pairs"])
-        bundle.calibration = Calibration(*scales, stored["bands"])
+        bundle.calibration = Calibration(*scales, stored["bands"], stored.get("agreement"))
+    if stored := description.get("detectors"):
+        bundle.detectors = Detectors(**stored)
     return bundle
 
 

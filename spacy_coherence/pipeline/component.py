@@ -20,6 +20,7 @@ from thinc.api import Model, Optimizer, get_torch_default_device, noop
 from ..document import Document
 from ..embeddings import Embeddings
 from ..tasks.evaluation import evaluate
+from .advice import Advice
 from .bundle import Bundle, load_bundle, read_bundle
 from .doubts import OTHER_LANGUAGE, find_doubts
 from .extensions import Annotation, annotate, register_extensions
@@ -33,7 +34,7 @@ _LOADING = threading.Lock()
 _IMPORTING_PROCESS = os.getpid()
 
 
-class Coherence(TrainablePipe):
+class Coherence(TrainablePipe, Advice):
     """Scores how well a Doc hangs together.
 
     A factory cannot tell `add_pipe` from `spacy.load`, so a named model is loaded on first use,
@@ -192,7 +193,7 @@ class Coherence(TrainablePipe):
     def _drop_calibration(self, bundle: Bundle) -> None:
         """It was fitted to other weights."""
         if bundle.calibration:
-            bundle.calibration = self._model_id = None
+            bundle.calibration = bundle.detectors = self._model_id = None
             warnings.warn(
                 f"Training changes the model of '{self.name}' and removes its calibration. To "
                 "train only other components, list it in [training] frozen_components, or pass "

@@ -60,6 +60,12 @@ def _summary(attribute: str, doc: Doc) -> dict[str, Any]:
     return summary
 
 
+def scored_offsets(attribute: str, doc: Doc) -> list[tuple[int, int]] | None:
+    """Of the scored sentences, in characters. None if the Doc as a whole was not scored."""
+    scored = _scored_at(attribute, doc, _stored_starts(attribute, doc))
+    return [(s.start, s.end) for s in scored] if _summary(attribute, doc) else None
+
+
 def _get_score(attribute: str, doc: Doc) -> Any:
     return doc.user_data.get(_doc_key(attribute))
 

@@ -1,8 +1,8 @@
 """From a Doc to the Document that a network reads. The Doc is never changed."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -22,25 +22,53 @@ _visible_word = lru_cache(maxsize=2**16)(visible)
 class Reading:
     document: Document
     offsets: list[tuple[int, int]]  # each sentence's first and last token, in characters
-    prose_share: float  # of the text's characters
+    masked: str = ""  # the text, with its markers hidden
+    words: Sequence[str] = ()  # for each token, what a model sees of it
+    tokens: Sequence[slice] = ()  # of each sentence
     missing: tuple[str, ...] = ()  # the annotations that were needed, and that the Doc lacks
 
+    @property
+    def prose_share(self) -> float:
+        """Of the text's characters."""
+        prose = sum(len(sentence.text) + 1 for sentence in self.document.sentences)
+        return prose / len(visible(self.masked)) if has_words(self.masked) else 1.0
 
-def read_doc(doc: Doc, *, given: bool, gold: bool = False, needs: Collection[str] = ()) -> Reading:
+    @cached_property
+    def sections(self) -> frozenset[int]:
+        """The sentences that follow a heading, or anything else that was passed over."""
+        between = (self.masked[end:start] for (_, end), (start, _) in pairwise(self.offsets))
+        return frozenset(i for i, text in enumerate(between, start=1) if has_words(text))
+
+    def word_tokens(self) -> list[list[int]]:
+        """For each sentence, the index of each word's token."""
+        return [[i for i in range(t.start, t.stop) if self.words[i]] for t in self.tokens]
+
+
+def read_doc(
+    doc: Doc,
+    *,
+    given: bool,
+    gold: bool = False,
+    needs: Collection[str] = (),
+    cuts: list[int] | None = None,
+) -> Reading:
     """`given` takes the host's sentences one for one. `gold` adds labels and the rating.
 
     `needs` are the annotations that the model reads: DEP for labels, and POS for mentions.
+    `cuts` are the offsets of sentences, to take in place of the host's and the rules'.
     """
     if gold and GRID in doc.user_data:
         if "POS" not in needs:
             raise ValueError(NO_TEXT)
-        return Reading(read_grid(doc.user_data[GRID]), [], 1.0)
+        return Reading(read_grid(doc.user_data[GRID]), [])
     columns = doc.to_array(["IDX", "LENGTH", "SENT_START", "DEP"])
     starts, lengths, is_start = columns[:, :3].astype(np.int64).T
     ends = starts + lengths
     layout = read_layout(_text_of(doc))
     boundaries = starts[1:][is_start[1:] == 1].tolist()
-    if not given:
+    if cuts is not None:
+        blocks = (_given_sentences if given else cut_sentences)(layout, cuts)
+    elif not given:
         blocks = cut_sentences(layout, _merge_boundaries(layout, boundaries, is_start, ends))
     elif not doc.has_annotation("SENT_START"):
         raise ValueError(
@@ -79,13 +107,12 @@ def read_doc(doc: Doc, *, given: bool, gold: bool = False, needs: Collection[str
         rating=max(doc.cats, key=doc.cats.__getitem__) if gold and doc.cats else None,
     )
     offsets = [(int(starts[t.start]), int(ends[t.stop - 1])) for _, t in found]
-    prose, everything = sum(len(s.text) + 1 for s in sentences), len(visible(masked))
     missing = tuple(
         name
         for name in sorted(needs)
         if len(document) >= 2 and not (labels if name == "DEP" else doc.has_annotation(name))
     )
-    return Reading(document, offsets, prose / everything if has_words(masked) else 1.0, missing)
+    return Reading(document, offsets, masked, words, [tokens for _, tokens in found], missing)
 
 
 def _text_of(doc: Doc) -> str:

@@ -20,13 +20,13 @@ def read_records(path: Path, options: Options, reader: Reader | None = None) -> 
         with open_source(path, options) as source:
             for record in (reader or choose_reader(source))(source):
                 count += 1
-                yield _checked(record, name, options)
+                yield check_record(record, name, options)
     except Exception as error:  # each format's library has errors of its own for a damaged file
         cause = error if isinstance(error, OSError | ValueError) else f"It is damaged: {error!r}"
         yield Record.failed(f"{name}, after {count} records" if count else name, cause)
 
 
-def _checked(record: Record, name: str, options: Options) -> Record:
+def check_record(record: Record, name: str, options: Options) -> Record:
     if len(record.text) > options.max_chars:
         cause = options.over("max_chars", f"A text of {len(record.text):,} characters")
         return Record(record.id, "", record.columns, f"{name}: {cause}")

@@ -36,13 +36,14 @@ class EnsembleEncoder(Encoder):
 
 
 class EnsembleScorer(Scorer):
-    """Has pairs only if every member has."""
+    """Has pairs or attention only if every member has."""
 
     def __init__(self, members: Sequence[Scorer]) -> None:
         super().__init__()
         self.members: Any = nn.ModuleList(members)
         self.has_pairs = all(member.has_pairs for member in members)
         self.has_markers = all(member.has_markers for member in members)
+        self.has_attention = all(member.has_attention for member in members)
 
     def forward(self, encoded: Encoded, orders: Orders) -> Scores:
         parts = [m(own, orders) for m, own in zip(self.members, encoded.members, strict=True)]
@@ -52,6 +53,10 @@ class EnsembleScorer(Scorer):
             _average([part.pairs for part in parts]) if self.has_pairs else None,
             None if classes[0] is None else torch.stack(classes).mean(dim=0),
         )
+
+    def attend(self, encoded: Encoded, orders: Orders) -> Tensor:
+        members = zip(self.members, encoded.members, strict=True)
+        return torch.stack([member.attend(own, orders) for member, own in members]).mean(dim=0)
 
     def score_pairs(self, encoded: Encoded, first: Indices, second: Indices) -> Tensor:
         members = zip(self.members, encoded.members, strict=True)

@@ -8,9 +8,9 @@ from torch import Tensor, nn
 
 from ..nn.encoded import Encoded, Scores
 from ..nn.network import Scorer
-from ..nn.ragged import row_mean, sum_by, take
+from ..nn.ragged import index_on, row_mean, row_sum, sum_by, take
 from ..nn.recurrent import Level
-from ..orders import Indices, Orders, positions_of
+from ..orders import Indices, Orders, items_of, positions_of, rows_of, starts_of
 from .pairs import PairScorer
 
 
@@ -22,6 +22,7 @@ class JointScorer(Scorer):
     """
 
     has_pairs = True
+    has_attention = True
 
     def __init__(self, *, pairs: PairScorer, hidden_width: int, window: int, reach: int) -> None:
         super().__init__()
@@ -47,6 +48,23 @@ class JointScorer(Scorer):
 
     def forward(self, encoded: Encoded, orders: Orders) -> Scores:
         windows, which, steps = orders.windows(self.window)
+        inputs, pairs = self._read(encoded, orders, windows)
+        window_scores = self.output(self.sentences(inputs, windows.lengths))[:, 0]
+        rows = row_mean(pairs, orders.lengths - 1) + row_mean(take(window_scores, which), steps)
+        return Scores(rows, pairs)
+
+    def attend(self, encoded: Encoded, orders: Orders) -> Tensor:
+        """A sentence's mean weight in the windows that hold it, as a share of the row's sum."""
+        windows, which, steps = orders.windows(self.window)
+        weights = self.sentences.attend(self._read(encoded, orders, windows)[0], windows.lengths)
+        sizes, firsts = windows.lengths[which], starts_of(orders.lengths)[rows_of(steps)]
+        places = np.repeat(firsts + positions_of(steps), sizes) + positions_of(sizes)
+        sums = sum_by(take(weights, items_of(windows.lengths, which)), places, len(orders.indices))
+        means = sums / index_on(sums, np.bincount(places))
+        return means / take(row_sum(means, orders.lengths), rows_of(orders.lengths))
+
+    def _read(self, encoded: Encoded, orders: Orders, windows: Orders) -> tuple[Tensor, Tensor]:
+        """The network's input at each place of the windows, and the rows' pairs."""
         sentences = windows.indices
         places, back = np.nonzero(positions_of(windows.lengths)[:, None] > np.arange(self.reach))
         first, second = orders.adjacent()
@@ -61,7 +79,4 @@ class JointScorer(Scorer):
         slots = sum_by(links, places * self.reach + back, len(sentences) * self.reach)
         own = take(self.sentence_map(encoded.sentence_vectors), sentences)
         inputs = torch.cat([own, slots.view(len(sentences), -1)], dim=1)
-        window_scores = self.output(self.sentences(inputs, windows.lengths))[:, 0]
-        pairs = scores[:adjacent]
-        rows = row_mean(pairs, orders.lengths - 1) + row_mean(take(window_scores, which), steps)
-        return Scores(rows, pairs)
+        return inputs, scores[:adjacent]

@@ -34,11 +34,15 @@ class Scale:
 
 @dataclass(frozen=True)
 class Calibration:
-    """`bands` holds the 10th, 50th and 90th percentile of each kind of held-out passage."""
+    """`bands` holds the 10th, 50th and 90th percentile of each kind of held-out passage.
+
+    `agreement` is Spearman's rho with people's ratings of the band `essays`, if that was measured.
+    """
 
     documents: Scale = Scale()
     pairs: Scale = Scale()
     bands: dict[str, list[float]] = field(default_factory=dict)
+    agreement: float | None = None
 
 
 def calibrate(network: Network, documents: Iterable[Document]) -> Calibration:
@@ -47,13 +51,14 @@ def calibrate(network: Network, documents: Iterable[Document]) -> Calibration:
     if "intruder" not in rows:
         raise ValueError("Calibration needs at least two documents of two sentences or more.")
     scale = fit_scale(rows["as_written"], torch.cat([rows[kind] for kind in _DAMAGES]))
-    bands = {
-        kind: np.percentile(scale(raw).numpy(), _PERCENTILES).round(3).tolist()
-        for kind, raw in rows.items()
-    }
+    bands = {kind: band_of(scale(raw).tolist()) for kind, raw in rows.items()}
     if not pairs:
         return Calibration(scale, bands=bands)
     return Calibration(scale, fit_scale(pairs["true"], pairs["false"]), bands)
+
+
+def band_of(scores: list[float]) -> list[float]:
+    return [round(float(score), 3) for score in np.percentile(scores, _PERCENTILES)]
 
 
 def _score_versions(
@@ -62,11 +67,7 @@ def _score_versions(
     rng = Random(0)
     rows: dict[str, list[Tensor]] = defaultdict(list)
     pairs: dict[str, list[Tensor]] = defaultdict(list)
-    passages = (
-        Document(d.sentences[:_PASSAGE_SENTENCES], d.paragraph_starts)
-        for d in documents
-        if len(d) >= 2
-    )
+    passages = (d.part(range(_PASSAGE_SENTENCES)) for d in documents if len(d) >= 2)
     for batch in batch_documents(passages):
         if len(batch) < 2:
             continue

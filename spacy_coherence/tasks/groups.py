@@ -27,10 +27,7 @@ class Groups(Task):
 
     def observe(self, trial: Trial) -> Iterator[Observation]:
         for document, run in zip(trial.documents, sentence_ranges(trial.documents), strict=True):
-            rows = [
-                (Document(document.sentences[p.start : p.stop]), run[p.start : p.stop])
-                for p in scored_paragraphs(document)
-            ]
+            rows = [(document.part(p), run[p.start : p.stop]) for p in scored_paragraphs(document)]
             yield {
                 "group": document.rating,
                 "characters": len(" ".join(sentence.text for sentence in document.sentences)),

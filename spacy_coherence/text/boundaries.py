@@ -50,7 +50,8 @@ def find_boundaries(masked: str, start: int, end: int) -> Iterator[int]:
     """The offsets between `start` and `end` at which a new sentence begins."""
     for match in _END.finditer(masked, start, end):
         if match.end() < end and (match["stop"] is None or _ends_sentence(match, start)):
-            yield match.end()
+            # A marker that touches the next sentence, such as an opening "**", belongs to it.
+            yield match.start() + len(match[0].rstrip(HIDDEN))
 
 
 def _ends_sentence(match: re.Match[str], start: int) -> bool:

@@ -1,0 +1,39 @@
+"""Whole documents that no shipped model learnt from, out of a mirror of the public corpora."""
+
+import csv
+import io
+import re
+import zipfile
+from pathlib import Path
+
+from spacy_coherence.corpora.benchmarks import ELLIPSE_PASSWORD
+
+
+def _find(mirror: Path, pattern: str) -> list[Path]:
+    if not (found := sorted(mirror.glob(pattern))):
+        raise FileNotFoundError(f"{mirror} holds no {pattern}.")
+    return found
+
+
+def freshwiki(mirror: Path, split: str) -> list[str]:
+    """In Markdown. Half are the dev split. Some repeat whole paragraphs, which is a true fault,
+    so the copies are dropped."""
+    articles = []
+    for path in _find(mirror, "stanford-oval/storm/*/FreshWiki/txt/*.txt")[split == "test" :: 2]:
+        lines = dict.fromkeys(line.strip() for line in path.read_text("utf-8").splitlines()[1:])
+        articles.append("\n\n".join(filter(None, lines)))
+    return articles
+
+
+def sections_of(article: str) -> list[str]:
+    return [part for part in re.split(r"(?m)^#.*$", article) if part.strip()]
+
+
+def essays(mirror: Path) -> list[tuple[str, float]]:
+    """ELLIPSE's, each with its rating of cohesion."""
+    with zipfile.ZipFile(
+        _find(mirror, "scrosseye/*/*/ELLIPSE_Final_github_test.zip")[0]
+    ) as archive:
+        sheet = archive.read(archive.namelist()[0], ELLIPSE_PASSWORD).decode()
+    rows = csv.DictReader(io.StringIO(sheet, newline=""))
+    return [(row["full_text"], float(row["Cohesion"])) for row in rows]

@@ -1,0 +1,28 @@
+"""The best cuts of a text within a range of sizes."""
+
+import numpy as np
+
+from ..tasks.statistics import Floats
+
+_SHORTFALL = 20.0  # the cost of a piece that is too small, which is twice that for an empty one
+
+
+def choose_cuts(sizes: Floats, worths: Floats, least: float, most: float) -> list[int]:
+    """Group the units so that the cuts are worth most. `worths[i]` is that of a cut before unit i.
+
+    Only a lone unit may be larger than `most`. Returns the units that start the groups.
+    """
+    ends = np.concatenate([[0], np.cumsum(sizes)])
+    earliest = np.minimum(ends.searchsorted(ends - most), np.arange(len(ends)) - 1)
+    best, parents = np.zeros(len(ends)), np.zeros(len(ends), dtype=np.int64)
+    for stop in range(1, len(ends)):
+        starts = slice(earliest[stop], stop)
+        lacks = (least - ends[stop] + ends[starts]) / max(least, 1)
+        totals = best[starts] + worths[starts] - _SHORTFALL * (lacks > 0) * (1 + lacks)
+        # Of equals the last, so that groups without a better cut are filled from the left.
+        parents[stop] = stop - 1 - totals[::-1].argmax()
+        best[stop] = totals.max()
+    cuts = [len(sizes)]
+    while cuts[-1]:
+        cuts.append(int(parents[cuts[-1]]))
+    return cuts[:0:-1]

@@ -1,0 +1,1 @@
+"""Ways to run a scorer on more than one core."""

@@ -1,0 +1,81 @@
+"""Files scored on a Ray cluster. Each task reads one, and writes its rows whole or not at all.
+
+A task that runs twice thus leaves the same file, and rows are those of a single process.
+"""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import srsly
+import torch
+
+from ..files import replacing
+from ..output.rows import Writer
+from ..readers.read import read_records
+from ..readers.record import Options
+from ..records import RecordScorer, batch_records
+
+
+@dataclass(frozen=True)
+class FileScorer:
+    """Every node must see `folder`, which paths are relative to."""
+
+    scorer: RecordScorer
+    model_id: str
+    options: Options
+    strict: bool
+    folder: Path
+
+    def __call__(self, job: dict[str, Any]) -> dict[str, Any]:
+        os.chdir(self.folder)
+        source, target = Path(job["source"]), Path(job["target"])
+        try:
+            if not target.is_file() or target.stat().st_mtime < source.stat().st_mtime:
+                self._score(source, target)
+        except (OSError, ValueError) as error:
+            return {"failure": str(error), "unreadable": 0, "cause": ""}
+        causes = (row["error"] for row in srsly.read_jsonl(target) if "error" in row)
+        first = next(causes, "")
+        return {"failure": "", "unreadable": bool(first) + sum(1 for _ in causes), "cause": first}
+
+    def _score(self, source: Path, target: Path) -> None:
+        torch.set_num_threads(1)
+        if not source.is_file() or not target.parent.is_dir():
+            raise OSError(f"A node cannot see {source} or {target.parent}. They must be shared.")
+        if (found := self.scorer.pipe.model_id) != self.model_id:
+            raise ValueError(f"A node has the model {found}, not {self.model_id}.")
+        with replacing(target) as draft, draft.open("wb") as file:
+            for batch in batch_records(read_records(source, self.options)):
+                if self.strict and (error := next((r.error for r in batch if r.error), None)):
+                    raise ValueError(error)
+                file.write(Writer("jsonl").spell(self.scorer(batch)).encode())
+
+
+def score_files(
+    address: str, score_file: FileScorer, jobs: Sequence[tuple[Path, Path]]
+) -> Iterator[tuple[int, str]]:
+    """For each source and target, as it is done: its unreadable records, and the first's cause."""
+    try:
+        import ray.data
+    except ImportError as error:
+        raise OSError('--ray needs an extra: pip install "spacy-coherence[ray]"') from error
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    dashboard = {"include_dashboard": False} if address == "local" else {}
+    ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **dashboard)
+    try:
+        logging.getLogger("ray.data").setLevel(logging.ERROR)
+        ray.data.DataContext.get_current().enable_progress_bars = False
+        items = [{"source": str(source), "target": str(target)} for source, target in jobs]
+        files = ray.data.from_items(items, override_num_blocks=len(items))
+        for done in files.map(score_file, num_cpus=1).iter_rows():
+            if done["failure"]:
+                raise OSError(done["failure"])
+            yield done["unreadable"], done["cause"]
+    except ray.exceptions.RayError as error:
+        raise OSError(f"Ray failed: {error}") from error
+    finally:
+        ray.shutdown()
