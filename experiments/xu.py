@@ -38,12 +38,12 @@ _ANALYSES = {
 _BUDGETS: dict[str, Overrides] = {
     "clique3": {EPOCHS: 7},
     "clique7": {EPOCHS: 7},
-    "seq2seq": {EPOCHS: 4, DEV: 100},
-    "vae_seq2seq": {EPOCHS: 4, DEV: 100},
+    "seq2seq": {EPOCHS: 3, DEV: 100},
+    "vae_seq2seq": {EPOCHS: 3, DEV: 100},
     "lm": {EPOCHS: 4, DEV: 100, f"{MODEL}.scorer.context": 1},
-    "lcd": {EPOCHS: 12},
+    "lcd": {EPOCHS: 10},
     "lcd_i": {EPOCHS: 8},
-    "lcd_l": {EPOCHS: 12},
+    "lcd_l": {EPOCHS: 10},
 }
 _SHORT: Overrides = {EPOCHS: 3}
 

@@ -50,6 +50,11 @@ def en_sm():
 
 
 @pytest.fixture(scope="session")
+def pipe(nlp):
+    return nlp.get_pipe("coherence")
+
+
+@pytest.fixture(scope="session")
 def hosts(nlp, model):
     trained = {
         name: with_coherence(name, model=model) for name in ("en_core_web_sm", "en_core_web_md")

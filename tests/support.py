@@ -1,6 +1,7 @@
 """Texts and helpers that tests share. All sample texts are model-written."""
 
 import csv
+import json
 import re
 import subprocess
 import sys
@@ -26,6 +27,7 @@ SENTENCES = [
     "The kitchen has been dry since.",
 ]
 T = " ".join(SENTENCES)
+DRAFT = (ROOT / "assets/drafts/night-bus.md").read_text(encoding="utf-8")
 EQUAL = 1e-4
 
 
@@ -35,6 +37,10 @@ def run(*arguments, check=True, **options):
     result = subprocess.run(command, capture_output=True, text=True, timeout=400, **options)
     assert not check or result.returncode == 0, result.stdout + result.stderr
     return result
+
+
+def json_rows(output):
+    return [json.loads(line) for line in output.splitlines()]
 
 
 def with_coherence(host="blank", **config):

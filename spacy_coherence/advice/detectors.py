@@ -35,14 +35,16 @@ def find_suspects(links: Links, sections: Collection[int] = ()) -> dict[str, Sus
     """By detector. `sections` are the sentences that follow a heading."""
     joins, sentences, runs = gaps(links), stray_sentences(links), stray_runs(links)
 
-    def without_sections(found: Suspects) -> Suspects:
-        return found.where(~(np.isin(found.starts, list(sections)) & links.opens[found.stops]))
+    def without_new_subjects(found: Suspects) -> Suspects:
+        """A paragraph may have its own, under a heading or if the old one does not come back."""
+        is_new = np.isin(found.starts, list(sections)) | (found.evidence["bridge_max"] < 0)
+        return found.where(~(is_new & links.opens[found.starts] & links.opens[found.stops]))
 
     return {
         "gap": joins.where(~links.opens[joins.starts]),
         # Of two sentences, neither is the odd one.
-        "sentence": without_sections(sentences.where(np.full(links.size, links.size > 2))),
-        "run": without_sections(runs),
+        "sentence": without_new_subjects(sentences.where(np.full(links.size, links.size > 2))),
+        "run": without_new_subjects(runs),
         "move": moves(links),
         "repeat": repeats(links),
     }
@@ -67,7 +69,7 @@ class Detectors:
         return np.asarray(weights[INTERCEPT] + sum(terms))
 
     def faults(self, suspects: Mapping[str, Suspects]) -> list[Fault]:
-        """The likeliest first. One that touches a likelier one is the same fault, and left out."""
+        """One that touches a likelier one is the same fault, and is left out."""
         found = [
             Fault(KINDS[name], *place, odds - self.threshold)
             for name, own in suspects.items()
@@ -80,13 +82,17 @@ class Detectors:
         ]
         kept: list[Fault] = []
         claimed: dict[int, str] = {}
-        for fault in sorted(found, key=lambda fault: -fault.odds):
+        for fault in sorted(found, key=self._rank, reverse=True):
             joins = _joins_of(fault)
             rivals = {claimed[join] for join in joins if join in claimed}
             if not rivals or rivals == {fault.kind} == {"repeat"}:
                 kept.append(fault)
                 claimed |= dict.fromkeys(joins, fault.kind)
         return kept
+
+    def _rank(self, fault: Fault) -> tuple[bool, float]:
+        """A likely repeat comes first, as it spoils its links and so looks like any fault."""
+        return fault.kind == "repeat" and fault.odds + self.threshold > 0, fault.odds
 
 
 def _joins_of(fault: Fault) -> list[int]:

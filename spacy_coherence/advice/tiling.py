@@ -4,7 +4,15 @@ import numpy as np
 
 from ..tasks.statistics import Floats
 
+_PEAK_REACH = 2
 _SHORTFALL = 20.0  # the cost of a piece that is too small, which is twice that for an empty one
+
+
+def only_peaks(changes: Floats) -> Floats:
+    """One change of subject also raises the gaps beside it, which are no reason to cut again."""
+    padded = np.pad(changes, _PEAK_REACH, constant_values=-np.inf)
+    around = [padded[i : i + len(changes)] for i in range(2 * _PEAK_REACH + 1)]
+    return np.where(changes == np.max(around, axis=0), changes, changes.clip(max=-1))
 
 
 def choose_cuts(sizes: Floats, worths: Floats, least: float, most: float) -> list[int]:

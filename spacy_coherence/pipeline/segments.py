@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..advice.tiling import choose_cuts
+from ..advice.tiling import choose_cuts, only_peaks
 from ..tasks.statistics import Floats
 from .reading import Reading
 
@@ -41,7 +41,7 @@ def cut_segments(
     for i, offset in enumerate(offsets[1:-1].tolist(), start=1):
         if text[offset - 1].isspace() and not text[offset].isspace():
             worths[i] = _AT_LINE if "\n" in doc[i - 1].text else _AT_WORD
-    changes, paragraphs = changes.copy(), reading.document.paragraphs()
+    changes, paragraphs = only_peaks(changes), reading.document.paragraphs()
     for run in paragraphs if len(paragraphs) > 1 else ():
         if length(text[reading.offsets[run[0]][0] : reading.offsets[run[-1]][1]]) <= most:
             changes[run[0] : run[-1]] += _IN_SHORT_PARAGRAPH

@@ -1,5 +1,8 @@
+import pytest
 import spacy
-from support import TEXTS
+from support import DRAFT, TEXTS, T
+
+from spacy_coherence.report import render
 
 
 def test_calibration_changes_the_scale_and_no_ranking(cli, trained, corpus, tmp_path):
@@ -18,3 +21,15 @@ def test_a_folder_that_only_resembles_a_pipeline_is_not_replaced(cli, trained, c
         (tmp_path / name).touch()
     assert cli("calibrate", trained("lcd"), corpus / "dev", "-o", tmp_path)[0] == 1
     assert (tmp_path / "thesis.txt").exists()
+
+
+@pytest.mark.parametrize("name", ["lcd", "lm"])
+def test_a_calibrated_model_gives_advice(name, cli, trained, corpus, rated_corpus, tmp_path):
+    options = "--false-alarms", 5, "--essays", rated_corpus / "test", "-o", tmp_path
+    status, table, messages = cli("calibrate", trained(name), corpus / "dev", *options)
+    assert status == 0 and "essays" in table and "rests on only" in messages
+    nlp = spacy.load(tmp_path)
+    pipe, doc = nlp.get_pipe("coherence"), nlp(DRAFT)
+    assert pipe.findings(doc, 0) and len(pipe.segments(doc, max_size=500)) > 1
+    assert sorted(pipe.reorder(nlp(T), keep_first=False)) == [0, 1, 2, 3]
+    assert "the rank correlation is" in render(pipe, doc).html

@@ -6,11 +6,7 @@ import sys
 
 import pytest
 from pytest import approx
-from support import EQUAL, TEXTS, T, run
-
-
-def rows(output):
-    return [json.loads(line) for line in output.splitlines()]
+from support import EQUAL, TEXTS, T, json_rows, run
 
 
 def test_files_folders_and_json_lines_come_out_in_order(cli, en_sm, tmp_path):
@@ -20,7 +16,7 @@ def test_files_folders_and_json_lines_come_out_in_order(cli, en_sm, tmp_path):
     (tmp_path / "d.jsonl").write_text(f'{{"id": 7, "text": "{T}"}}\n\n{{"text": "One."}}')
     (tmp_path / "e.png").write_bytes(b"\x89PNG")
     status, output, messages = cli("score", tmp_path)
-    first, *others = rows(output)
+    first, *others = json_rows(output)
     assert first == {
         "id": str(tmp_path / "a.txt"),
         "coherence": approx(en_sm(T)._.coherence, abs=EQUAL),
@@ -39,7 +35,7 @@ def test_files_folders_and_json_lines_come_out_in_order(cli, en_sm, tmp_path):
 
 @pytest.mark.parametrize(("data", "name"), [(T, "stdin"), (json.dumps({"text": T}), "stdin:1")])
 def test_standard_input(data, name):
-    (row,) = rows(run("-m", "spacy_coherence", "score", input=data).stdout)
+    (row,) = json_rows(run("-m", "spacy_coherence", "score", input=data).stdout)
     assert (row["id"], row["sentences"]) == (name, 4)
 
 
@@ -49,7 +45,7 @@ def test_a_bad_record_gets_a_row_and_the_rest_are_scored(cli, tmp_path):
     (tmp_path / "b.txt").write_bytes(b"\0\1\2\x81\xff" * 9)
     out = tmp_path / "out" / "scores.jsonl"
     status, _, messages = cli("score", tmp_path, "--text-field", "body", "-o", out)
-    found = rows(out.read_text())
+    found = json_rows(out.read_text())
     causes = ["a.jsonl:1: This is not valid", "object", "missing", "null", "", "not text"]
     assert all(cause in row.get("error", "") for cause, row in zip(causes, found, strict=True))
     assert [row["coherence"] is not None for row in found] == [False] * 4 + [True, False]
@@ -85,7 +81,7 @@ def test_a_linked_folder_is_named_and_a_dash_is_standard_output(cli, tmp_path):
 
 def test_a_trained_pipeline_serves_as_the_model(cli, trained, tmp_path):
     (tmp_path / "a.txt").write_text(T)
-    (row,) = rows(cli("score", tmp_path / "a.txt", "--model", trained("mtl"))[1])
+    (row,) = json_rows(cli("score", tmp_path / "a.txt", "--model", trained("mtl"))[1])
     assert (row["pairs"], row["model"].split("-")[0]) == (None, "custom")
 
 

@@ -206,3 +206,11 @@ def test_any_text_gives_ordered_sentences_inside_it(text):
         for edge in (block.start, block.end)
     ]
     assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
+
+
+@pytest.mark.parametrize(
+    "marked", ["**Bold** start.", "*All of it.*", "[A link](to.md) opens.", "`A` is."]
+)
+def test_a_marker_stays_with_the_sentence_that_it_opens(marked, en_sm):
+    sentences = ["It poured.[1]", marked, "Umbrellas sold out."]
+    assert [sentence.text for sentence in en_sm(" ".join(sentences))._.coherence_sents] == sentences
