@@ -13,9 +13,17 @@ def _remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def is_stream(path: Path) -> bool:
+    """A pipe or a device, which can be written to but must not be replaced."""
+    return path.exists() and not path.is_file() and not path.is_dir()
+
+
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Give a path beside `target` to write a file or folder to, and swap it in once it is whole."""
+    if is_stream(target):
+        yield target
+        return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft, old = (target.with_name(f".{target.name}.{end}") for end in ("partial", "old"))

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from uuid import uuid4
+from threading import Lock
 
 import spacy
 from spacy.language import Language
@@ -12,16 +12,19 @@ from spacy.tokens import Doc
 
 from .hosts import host_pipeline, import_code
 from .output.rows import Row, with_columns
+from .pipeline.bundle import DESCRIPTION
 from .pipeline.component import Coherence
+from .pipeline.locate import locate_bundle
 from .readers.record import Record
 
+_SCORING = Lock()  # threads share a vocab, and one's memory zone would free another's words
 _BATCH_RECORDS = 64
 _BATCH_CHARACTERS = 500_000
 
 
 @lru_cache(maxsize=4)
 def _load(
-    model: str, parser: str | None, code: Path | None, gpu_id: int, owner: str
+    model: str, parser: str | None, code: Path | None, gpu_id: int, version: int
 ) -> tuple[Language, Coherence]:
     if code:
         import_code(code)
@@ -32,7 +35,7 @@ def _load(
 
 
 class RecordScorer:
-    """Pickles as its settings. Its copies in one process share a model, loaded on first use."""
+    """Pickles as its settings. Like scorers in one process share a model, loaded on first use."""
 
     def __init__(
         self,
@@ -44,8 +47,14 @@ class RecordScorer:
         keep_columns: bool = False,
     ) -> None:
         self.keep_columns = keep_columns
-        # A later scorer of the same folder must not get the weights that were once in it.
-        self._key = model, parser, code, gpu_id, uuid4().hex
+        # With the time, so that a later scorer does not get weights that a folder once held.
+        self._key = (
+            model,
+            parser,
+            code,
+            gpu_id,
+            (locate_bundle(model) / DESCRIPTION).stat().st_mtime_ns,
+        )
 
     @property
     def nlp(self) -> Language:
@@ -69,7 +78,8 @@ class RecordScorer:
             yield from zip(records, docs, strict=True)
 
     def __call__(self, records: Sequence[Record]) -> list[Row]:
-        return [self.row(record, doc) for record, doc in self.docs(records)]
+        with _SCORING:
+            return [self.row(record, doc) for record, doc in self.docs(records)]
 
     def row(self, record: Record, doc: Doc) -> Row:
         row = {

@@ -37,7 +37,9 @@ def find_suspects(links: Links, sections: Collection[int] = ()) -> dict[str, Sus
 
     def without_new_subjects(found: Suspects) -> Suspects:
         """A paragraph may have its own, under a heading or if the old one does not come back."""
-        is_new = np.isin(found.starts, list(sections)) | (found.evidence["bridge_max"] < 0)
+        evidence = found.evidence
+        bridge = np.where(evidence["stems_bridge"], evidence["bridge_max"], evidence["bridge_mean"])
+        is_new = np.isin(found.starts, list(sections)) | (bridge < 0)
         return found.where(~(is_new & links.opens[found.starts] & links.opens[found.stops]))
 
     return {

@@ -49,7 +49,8 @@ def make_drills(passage: Document, strangers: Sequence[Document], rng: Random) -
     # A paragraph may change the subject. It is off topic only if the old one then goes on.
     run, place = foreign[: rng.randint(2, 5)], rng.choice(sorted(starts - {0}) or [cut])
     yield insert(run, place, {place, place + len(run)}, ("run", place, place + len(run)))
-    yield drill(own[:cut] + run + third[: rng.randint(0, 4)], kept | {cut, cut + len(run)})
+    for rest in (third, third[: rng.randint(0, 3)]):
+        yield drill(own[:cut] + run + rest, kept | {cut, cut + len(run)})
     if cut not in starts:
         yield insert(run[:2], cut, set(), ("run", cut, cut + 2))
 

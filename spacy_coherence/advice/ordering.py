@@ -1,6 +1,6 @@
 """A better order for a text's sentences, and the best place for a new one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -40,12 +40,21 @@ def search_orders(links: Floats, opening: Floats, closing: Floats, beam: int | N
     return rows[np.isfinite(totals)]
 
 
-def reorder(judge: Judge, document: Document, *, keep_first: bool) -> list[int]:
-    """Pairs find the candidates, and the whole score chooses. It must rise, or nothing moves."""
-    pieces = [piece for piece in _pieces(document) if len(piece) - keep_first >= 2]
-    versions = {p: [list(p), *_search_piece(judge, p, document, keep_first)] for p in pieces}
-    scores = iter(judge.raw_scores((document.part(p), row) for p in pieces for row in versions[p]))
+def reorder(
+    judge: Judge, document: Document, runs: Iterable[range], *, keep_first: bool
+) -> list[int]:
+    """No sentence leaves its run. Pairs find candidates, and the whole score must rise."""
     order = list(range(len(document)))
+    if not (pieces := [p for p in _pieces(document, runs) if len(p) - keep_first >= 2]):
+        return order
+    grids = (np.indices([len(piece)] * 2).reshape(2, -1) + piece.start for piece in pieces)
+    links = judge.links(*np.concatenate(list(grids), axis=1))
+    tables = np.split(links, np.cumsum([len(piece) ** 2 for piece in pieces]))
+    versions = {
+        piece: [list(piece), *_search_piece(judge, piece, table, len(document), keep_first)]
+        for piece, table in zip(pieces, tables, strict=False)
+    }
+    scores = iter(judge.raw_scores((document.part(p), row) for p in pieces for row in versions[p]))
     for piece, rows in versions.items():
         own = np.fromiter(scores, np.float64, len(rows))
         if beats(own.max(), own[0]):
@@ -54,29 +63,28 @@ def reorder(judge: Judge, document: Document, *, keep_first: bool) -> list[int]:
     return order if beats(after, before) else sorted(order)
 
 
-def _pieces(document: Document) -> Iterator[range]:
-    if len(document) <= _WHOLE_UP_TO:
-        yield range(len(document))
-        return
-    for paragraph in document.paragraphs():
-        count = -(-len(paragraph) // _LONGEST_PIECE)
-        edges = (len(paragraph) * i // count for i in range(count + 1))
-        yield from (paragraph[start:stop] for start, stop in pairwise(edges))
+def _pieces(document: Document, runs: Iterable[range]) -> Iterator[range]:
+    for run in runs:
+        is_short = len(document) <= _WHOLE_UP_TO
+        for part in [range(len(run))] if is_short else document.part(run).paragraphs():
+            count = -(-len(part) // _LONGEST_PIECE)
+            edges = (part.start + len(part) * i // count for i in range(count + 1))
+            yield from (run[start:stop] for start, stop in pairwise(edges))
 
 
 def _search_piece(
-    judge: Judge, piece: range, document: Document, keep_first: bool
+    judge: Judge, piece: range, links: Floats, sentences: int, keep_first: bool
 ) -> list[list[int]]:
     size, each = len(piece), np.array(piece)
-    links = judge.links(each.repeat(size), np.tile(each, size)).reshape(size, size)
     opening, closing = np.zeros(size), np.zeros(size)
-    if judge.network.scorer.has_markers and size == len(document):
+    if judge.network.scorer.has_markers and size == sentences:
         opening = judge.links(np.full(size, START), each)
         closing = judge.links(each, np.full(size, END))
     if keep_first:
         opening[1:] = -np.inf
     beam = None if size <= _EXACT_UP_TO else _BEAM
-    return [[piece[i] for i in row] for row in search_orders(links, opening, closing, beam)]
+    rows = search_orders(links.reshape(size, size), opening, closing, beam)
+    return [[piece[i] for i in row] for row in rows]
 
 
 def best_position(judge: Judge, document: Document) -> int:

@@ -61,9 +61,13 @@ def _echoes(links: Links, starts: Indices, stops: Indices) -> dict[str, Floats]:
     }
 
 
-def _stems_across(links: Links, gap: int, reach: int) -> float:
-    before, after = links.stems(gap - reach, gap), links.stems(gap, gap + reach)
-    return float((len(before & after) / ((len(before) + 1) * (len(after) + 1)) ** 0.5) ** 0.5)
+def _stems_across(links: Links, starts: Indices, stops: Indices, reach: int) -> Floats:
+    """The root of the cosine of the stems before each run, and those after it."""
+    sides = (
+        (links.stems(start - reach, start), links.stems(stop, stop + reach))
+        for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)
+    )
+    return np.sqrt([len(a & b) / ((len(a) + 1) * (len(b) + 1)) ** 0.5 for a, b in sides])
 
 
 def _around(links: Links, starts: Indices, stops: Indices) -> dict[str, Floats]:
@@ -101,6 +105,7 @@ def stray_sentences(links: Links) -> Suspects:
     others = each[:, None] + np.delete(np.arange(-REACH, REACH + 1), REACH)
     wide = links.affinity(each[:, None], others)
     evidence = _around(links, each, each + 1) | _echoes(links, each, each + 1)
+    evidence["stems_bridge"] = _stems_across(links, each, each + 1, 5)
     evidence |= {"wide_mean": _mean(wide), "wide_max": _max(wide)}
     # In a loose text, such as a dialogue, every sentence would look astray.
     for name in ("stems_share", "wide_mean", "near_max"):
@@ -120,6 +125,7 @@ def stray_runs(links: Links) -> Suspects:
     inner = sorted((a, b) for a, b in runs if 0 < a < b - 1 and b < links.size)
     starts, stops = np.array(inner, dtype=np.int64).reshape(-1, 2).T
     evidence = _around(links, starts, stops) | _echoes(links, starts, stops)
+    evidence["stems_bridge"] = _stems_across(links, starts, stops, 5)
     evidence["inner_links"] = np.fmin(links(starts, starts + 1), links(stops - 2, stops - 1))
     evidence["least_context"] = np.log(np.minimum(starts, links.size - stops).clip(max=len(_NEAR)))
     return Suspects(starts, stops, np.full_like(starts, -1), evidence)
@@ -134,8 +140,8 @@ def gaps(links: Links) -> Suspects:
     beside = links(each - 2, each - 1), links(each, each + 1)
     evidence = {
         "link": links(each - 1, each),
-        "stems_close": np.array([_stems_across(links, gap, 2) for gap in each.tolist()]),
-        "stems_across": np.array([_stems_across(links, gap, 5) for gap in each.tolist()]),
+        "stems_close": _stems_across(links, each, each, 2),
+        "stems_across": _stems_across(links, each, each, 5),
         "across_mean": _mean(across),
         "across_max": _max(across),
         "close_mean": _mean(across[:, :2, :2]),

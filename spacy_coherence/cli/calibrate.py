@@ -36,6 +36,8 @@ def calibrate(
     code: Code = None,
 ) -> None:
     """Round a model's weights to float16, and fit its scale and its findings on held-out text."""
+    if essays and not Path(essays).exists():
+        raise FileNotFoundError(f"{essays} does not exist.")
     nlp, pipe = open_pipeline(pipeline, output)
     bundle = pipe._bundle
     bundle.name = name
@@ -66,6 +68,9 @@ def measure_essays(nlp: Language, pipe: Coherence, corpus: Path) -> None:
     ]
     if not scored:
         raise ValueError(f"{corpus} holds no DocBin with an essay of two sentences or more.")
+    classes = [list(cats) for _, cats in scored if cats]
+    if any(own != classes[0] for own in classes):
+        raise ValueError(f"In {corpus}, every doc.cats must list the same classes, lowest first.")
     rated = [(score, [*cats.values()].index(max(cats.values()))) for score, cats in scored if cats]
     rho = float(spearmanr(rated).statistic) if len(rated) > 2 else float("nan")
     assert bundle.calibration

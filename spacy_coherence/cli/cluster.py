@@ -31,8 +31,10 @@ def score_on_ray(
         raise ValueError(f"{folder} holds some of the input. Name an output outside it.")
     if len(set(sources)) < len(sources):
         raise ValueError("--ray takes each file once, and one is named twice.")
-    _open_folder(folder, f"{scorer.settings} {inputs.options}", resume=resume)
-    root = os.path.commonpath([source.parent for source in sources])
+    # By what was named, so that a file keeps its output when others join it.
+    named = (path if path.is_dir() else path.parent for path in inputs.named)
+    root = os.path.commonpath(list(map(os.path.abspath, named)))
+    _open_folder(folder, f"{scorer.settings} {inputs.options} {root}", resume=resume)
     targets = [folder / f"{source.relative_to(root)}.jsonl" for source in sources]
     for parent in {target.parent for target in targets}:
         parent.mkdir(parents=True, exist_ok=True)
@@ -60,6 +62,6 @@ def _open_folder(folder: Path, settings: str, *, resume: bool) -> None:
         if not (resume and stored.is_file()):
             raise ValueError(f"{folder} is not empty. Name another, or go on with it by --resume.")
         if stored.read_text(encoding="utf-8") != settings:
-            raise ValueError(f"{folder} was made with another model or other options.")
+            raise ValueError(f"{folder} was made with another model, input or option.")
     folder.mkdir(parents=True, exist_ok=True)
     stored.write_text(settings, encoding="utf-8")

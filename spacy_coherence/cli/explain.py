@@ -13,7 +13,7 @@ from ..advice.findings import Finding
 from ..output.rows import Row, printable
 from ..readers.record import Options
 from ..records import RecordScorer
-from ..report.site import open_site
+from ..report.site import is_report, open_site
 from . import options as option
 from .advising import print_rows, scored_docs
 from .inputs import Inputs
@@ -45,10 +45,11 @@ def explain(
     options: Options = option.DEFAULTS,
 ) -> None:
     """Show where texts break, and what would mend them."""
-    inputs = Inputs(files, options, strict=strict, outputs=[html])
+    inputs = Inputs(files, options, strict=strict)
+    inputs.paths = [path for path in inputs.paths if path in inputs.named or not is_report(path)]
     scorer = RecordScorer(model, parser=parser, gpu_id=gpu_id)
     texts = found = 0
-    is_folder = any(path.is_dir() for path in files or ())
+    is_folder = any(path.is_dir() for path in inputs.named)
     with open_site(html, scorer.pipe, overview=is_folder) if html else nullcontext() as site:
         for record, doc in scored_docs(inputs, scorer):
             findings = scorer.pipe.findings(doc, min_confidence)

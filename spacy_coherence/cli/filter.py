@@ -13,9 +13,10 @@ import numpy as np
 import typer
 
 from ..engines.processes import score_in_order
-from ..files import replacing
+from ..files import is_stream, replacing
 from ..output.rows import Row, Writer, format_for, with_columns
 from ..readers.record import Options, Record
+from ..readers.source import STANDARD_INPUT
 from ..records import RecordScorer
 from . import options as option
 from .inputs import Inputs
@@ -61,6 +62,10 @@ def filter_rows(
     """Keep the rows that score well, and write the others apart, each with its reason."""
     if (min_score is None) == (keep_fraction is None):
         raise ValueError("Give either --min-score or --keep-fraction.")
+    if STANDARD_INPUT in (output, rejected):
+        raise ValueError("Name a file, or for a stream /dev/stdout.")
+    if is_stream(output) and not rejected:
+        raise ValueError(f"{output} is no file to put the rejected rows beside. Give --rejected.")
     rejected = rejected or output.with_name(f"{output.stem}.rejected{output.suffix}")
     if rejected.resolve() == output.resolve():
         raise ValueError("--output and --rejected must name two files.")
@@ -73,7 +78,9 @@ def filter_rows(
     ):
         batches = _score(inputs, scorer, workers, unscored, min_score or 0)
         if keep_fraction is not None:
-            batches = _keep_best(batches, keep_fraction, output.parent)
+            batches = _keep_best(
+                batches, keep_fraction, None if is_stream(output) else output.parent
+            )
         for batch in batches:
             counts[0] += keep([row for row, reason in batch if not reason])
             counts[1] += drop([row | {_REASON: reason} for row, reason in batch if reason])
@@ -102,7 +109,7 @@ def _score(
             progress.update(len(records))
 
 
-def _keep_best(batches: Iterator[Batch], fraction: float, folder: Path) -> Iterator[Batch]:
+def _keep_best(batches: Iterator[Batch], fraction: float, folder: Path | None) -> Iterator[Batch]:
     """The rows wait on disk until all have a score. Of equals, the first are kept."""
     scores, waiting = array("d"), 0
     with TemporaryFile(dir=folder) as spool:

@@ -31,7 +31,8 @@ class Inputs:
         if not files and sys.stdin.isatty():
             raise typer.BadParameter("Name a file or a folder, or pipe text in.")
         self.options, self.failures = options, Failures(strict)
-        self.paths, others = list_files(files or [STANDARD_INPUT], any_suffix=bool(options.format))
+        self.named = files or [STANDARD_INPUT]
+        self.paths, others = list_files(self.named, any_suffix=bool(options.format))
         for output in filter(None, outputs):
             refuse_input_as_output(output, self.paths)
         note_unread(others)

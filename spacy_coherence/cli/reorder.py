@@ -1,11 +1,12 @@
 """`spacy-coherence reorder`"""
 
+import sys
 from typing import Annotated
 
 import typer
 from spacy.tokens import Doc
 
-from ..output.rewriting import with_order, with_sentence
+from ..output.rewriting import find_fences, with_order, with_sentence
 from ..output.rows import Row, printable
 from ..readers.record import Options
 from ..records import RecordScorer
@@ -53,13 +54,14 @@ def reorder(
 
 
 def _reorder(scorer: RecordScorer, doc: Doc, keep_first: bool) -> Row:
-    order = scorer.pipe.reorder(doc, keep_first)
-    score = doc._.coherence if order == sorted(order) else scorer.pipe.score_order(doc, order)
-    return {
-        "order": order,
-        "text": with_order(doc.text, _offsets(doc), order),
-        "new_coherence": score,
-    }
+    offsets = _offsets(doc)
+    order = scorer.pipe._reorder(doc, keep_first, find_fences(doc.text, offsets))
+    if order != sorted(order):
+        # The new text may split into other sentences, and it is what the user gets.
+        text = with_order(doc.text, offsets, order)
+        if (score := scorer.pipe(scorer.nlp(text))._.coherence or 0) > doc._.coherence:
+            return {"order": order, "text": text, "new_coherence": score}
+    return {"order": sorted(order), "text": doc.text, "new_coherence": doc._.coherence}
 
 
 def _insert(scorer: RecordScorer, doc: Doc, sentence: str) -> Row:
@@ -83,5 +85,5 @@ def _print_text(row: Row) -> None:
         verdict = f"{moved} sentences change places" if moved else "no better order was found"
     if row["gain"] is not None:
         verdict += ", score {coherence:.2f} to {new_coherence:.2f} (gain {gain:+.2f})".format(**row)
-    typer.echo(printable(f"{row['id']}: {verdict}"))
+    typer.echo(printable(f"{row['id']}: {verdict}"), err=not sys.stdout.isatty())
     show(row["text"].rstrip("\r\n"))

@@ -3,6 +3,7 @@
 A task that runs twice thus leaves the same file, and rows are those of a single process.
 """
 
+import json
 import logging
 import os
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import srsly
 import torch
 
 from ..files import replacing
@@ -18,6 +18,15 @@ from ..output.rows import Writer
 from ..readers.read import read_records
 from ..readers.record import Options
 from ..records import RecordScorer, batch_records
+
+# For a cluster that is started here. Even without its statistics, Ray would ask the clouds'
+# metadata addresses where it runs. Under a proxy of no known kind, plain HTTP fails unsent.
+LOCAL_ONLY = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # one node, at 127.0.0.1, on any system
+    **dict.fromkeys(("http_proxy", "HTTP_PROXY"), "none://none"),
+    **dict.fromkeys(("no_proxy", "NO_PROXY"), "127.0.0.1,localhost"),
+}
 
 
 @dataclass(frozen=True)
@@ -34,13 +43,15 @@ class FileScorer:
         os.chdir(self.folder)
         source, target = Path(job["source"]), Path(job["target"])
         try:
-            if not target.is_file() or target.stat().st_mtime < source.stat().st_mtime:
+            is_fresh = target.is_file() and target.stat().st_mtime >= source.stat().st_mtime
+            # A file that ends in an error may have been cut short by its storage.
+            if not is_fresh or (errors := _errors_in(target))[-1:] not in ([], [None]):
                 self._score(source, target)
+                errors = _errors_in(target)
         except (OSError, ValueError) as error:
             return {"failure": str(error), "unreadable": 0, "cause": ""}
-        causes = (row["error"] for row in srsly.read_jsonl(target) if "error" in row)
-        first = next(causes, "")
-        return {"failure": "", "unreadable": bool(first) + sum(1 for _ in causes), "cause": first}
+        causes = list(filter(None, errors))
+        return {"failure": "", "unreadable": len(causes), "cause": "".join(causes[:1])}
 
     def _score(self, source: Path, target: Path) -> None:
         torch.set_num_threads(1)
@@ -55,6 +66,11 @@ class FileScorer:
                 file.write(Writer("jsonl").spell(self.scorer(batch)).encode())
 
 
+def _errors_in(path: Path) -> list[str | None]:
+    with path.open("rb") as rows:
+        return [json.loads(row).get("error") for row in rows]
+
+
 def score_files(
     address: str, score_file: FileScorer, jobs: Sequence[tuple[Path, Path]]
 ) -> Iterator[tuple[int, str]]:
@@ -63,7 +79,8 @@ def score_files(
         import ray.data
     except ImportError as error:
         raise OSError('--ray needs an extra: pip install "spacy-coherence[ray]"') from error
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if address == "local":
+        os.environ.update(LOCAL_ONLY)
     dashboard = {"include_dashboard": False} if address == "local" else {}
     ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **dashboard)
     try:

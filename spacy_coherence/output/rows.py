@@ -58,7 +58,7 @@ def _finite(value: Any) -> Any:
     """JSON has no NaN, which is how data frames spell a missing number."""
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return list(map(_finite, value))
     return None if isinstance(value, float) and not math.isfinite(value) else value
 

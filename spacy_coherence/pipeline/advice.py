@@ -1,7 +1,8 @@
 """The component's methods that are asked for on a scored Doc."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 from operator import index
 
 import numpy as np
@@ -62,13 +63,20 @@ class Advice:
             None if len(order) < 2 else float(self._judge(document).scores([(document, order)])[0])
         )
 
-    @torch.inference_mode()
     def reorder(self, doc: Doc, keep_first: bool = True) -> list[int]:
         """The best order that was found: the one as written, unless the score rises."""
+        return self._reorder(doc, keep_first, fences=())
+
+    @torch.inference_mode()
+    def _reorder(self, doc: Doc, keep_first: bool, fences: Iterable[int]) -> list[int]:
+        """No sentence passes a heading, or the start of one of the `fences`."""
         self._need_pairs("reorder")
-        if len(document := self._read_scored(doc).document) < 2:
+        reading = self._read_scored(doc)
+        if len(document := reading.document) < 2:
             return list(range(len(document)))
-        return ordering.reorder(self._judge(document), document, keep_first=keep_first)
+        edges = sorted({0, *reading.sections, *fences, len(document)})
+        runs = (range(*pair) for pair in pairwise(edges))
+        return ordering.reorder(self._judge(document), document, runs, keep_first=keep_first)
 
     @torch.inference_mode()
     def best_position(self, doc: Doc, sentence: str | Doc) -> int:

@@ -35,9 +35,11 @@ class Reading:
 
     @cached_property
     def sections(self) -> frozenset[int]:
-        """The sentences that follow a heading, or anything else that was passed over."""
+        """The sentences that follow a heading, or other lines that were passed over."""
         between = (self.masked[end:start] for (_, end), (start, _) in pairwise(self.offsets))
-        return frozenset(i for i, text in enumerate(between, start=1) if has_words(text))
+        return frozenset(
+            i for i, text in enumerate(between, start=1) if has_words(text.rpartition("\n")[0])
+        )
 
     def word_tokens(self) -> list[list[int]]:
         """For each sentence, the index of each word's token."""

@@ -14,12 +14,10 @@ from .reading import Reading
 # What a cut is worth, in log-odds: added to the model's between sentences, and alone elsewhere.
 _AT_PARAGRAPH = 2.0
 _AT_SECTION = 4.0
-_AROUND_PROSE = -5.0
+_AT_HEADING, _AROUND_PROSE = 1.0, -5.0
 _IN_SHORT_PARAGRAPH = -6.0
 _AT_LINE, _AT_WORD, _AT_TOKEN = -100.0, -200.0, -300.0
-# Single lines, perhaps underlined, that stand right above a sentence.
-_HEADINGS = re.compile(r"(?:^|(?<=\n\n)|(?<=\n\r\n))(?:[^\n]{1,200}\n(?:[=-]+\r?\n)?\s*){1,3}\Z")
-_HEADING_CHARACTERS = 800
+_FENCES = ("```", "~~~")
 
 
 def cut_segments(
@@ -45,7 +43,7 @@ def cut_segments(
     for run in paragraphs if len(paragraphs) > 1 else ():
         if length(text[reading.offsets[run[0]][0] : reading.offsets[run[-1]][1]]) <= most:
             changes[run[0] : run[-1]] += _IN_SHORT_PARAGRAPH
-    for offset, worth in _cuts_between_sentences(text, reading, changes):
+    for offset, worth in _natural_cuts(text, reading, changes):
         worths[offsets.searchsorted(offset)] = worth
 
     def units(start: int, stop: int, room: int, floor: float = _AT_LINE) -> Iterator[int]:
@@ -71,25 +69,36 @@ def cut_segments(
     return list(tile(0, len(doc), most)) if len(doc) else []
 
 
-def _cuts_between_sentences(
-    text: str, reading: Reading, changes: Floats
-) -> Iterator[tuple[int, float]]:
-    """Offsets, such that a marker and a heading stay with the sentence after them."""
-    for i, ((_, end), (start, _)) in enumerate(pairwise(reading.offsets), start=1):
+def _natural_cuts(text: str, reading: Reading, changes: Floats) -> Iterator[tuple[int, float]]:
+    """Offsets and their worths. A marker and a heading stay with what follows them."""
+    ends = [0, *(end for _, end in reading.offsets)]
+    starts = [*(start for start, _ in reading.offsets), len(text)]
+    for i, (end, start) in enumerate(zip(ends, starts, strict=True)):
         between = text[end:start]
-        if "\n" in between:
-            first, last = between.index("\n") + 1, between.rindex("\n") + 1
-            above = between[first:last]
-            heading = _HEADINGS.search(above, max(0, len(above) - _HEADING_CHARACTERS))
-            yield _skip_space(text, end + first), _AROUND_PROSE
-            cut = first + heading.start() if heading else last
+        if "\n" in between or not i:
+            first = end + (between.index("\n") + 1 if i else 0)
+            cuts = [(first + cut, worth) for cut, worth in _block_starts(text[first:start])]
         else:
-            cut = space.end() if (space := re.search(r"\s", between)) else len(between)
-        worth = changes[i - 1] + _AT_PARAGRAPH * (i in reading.document.paragraph_starts)
-        yield _skip_space(text, end + cut), worth + _AT_SECTION * (i in reading.sections)
+            space = re.search(r"\s+", between)
+            cuts = [(end + space.end() if space else start, _AROUND_PROSE)]
+        yield from cuts
+        if 0 < i < len(reading.offsets):
+            worth = changes[i - 1] + _AT_PARAGRAPH * (i in reading.document.paragraph_starts)
+            yield cuts[-1][0], worth + _AT_SECTION * (i in reading.sections)
 
 
-def _skip_space(text: str, offset: int) -> int:
-    while offset < len(text) and text[offset].isspace():
-        offset += 1
-    return offset
+def _block_starts(passed_over: str) -> Iterator[tuple[int, float]]:
+    """Its last line is the start of a sentence's. A line that stands alone counts as a heading."""
+    lines = passed_over.split("\n")
+    offset, may_open, is_fenced, is_under_heading = 0, True, False, False
+    for number, (line, below) in enumerate(pairwise([*lines, ""]), start=1):
+        content, is_last = line.strip(), number == len(lines)
+        is_marked = content.startswith("#") or below.startswith(("==", "--"))
+        if is_last or (content and not is_fenced and (may_open or content.startswith("#"))):
+            stands_alone = not below.strip() and not content.startswith(_FENCES)
+            if not is_under_heading:
+                worth = _AT_HEADING if is_marked else _AROUND_PROSE
+                yield offset + len(line) - len(line.lstrip()), worth
+            is_under_heading = is_marked or stands_alone
+        is_fenced ^= content.startswith(_FENCES)
+        offset, may_open = offset + len(line) + 1, not content or content.startswith("#")

@@ -21,23 +21,26 @@ from .page import fill, fill_page
 
 _MARK = '<meta name="generator" content="spacy-coherence">'
 _INDEX = "index.html"
+_ENDINGS = (".html", ".htm")
 
 
 class Site:
     """`target` is a page's name, or else a folder, which gets an index.html."""
 
     def __init__(self, target: Path, coherence: Coherence, drafts: Path) -> None:
-        is_page = target.suffix.lower() in (".html", ".htm")
+        is_page = target.suffix.lower() in _ENDINGS
         self.page = target if is_page else target / _INDEX
         self.folder = target.with_name(f"{target.stem}_pages") if is_page else target
         self.coherence, self.drafts = coherence, drafts
         self.rows: list[Row] = []
         for path in (self.page, *self._old_pages()):
-            if path.exists() and not _is_ours(path):
+            if path.exists() and not is_report(path):
                 raise ValueError(f"{path} is no earlier report, and would be lost. Name another.")
 
     def _old_pages(self) -> list[Path]:
-        return sorted(self.folder.glob("[!.]*")) if self.folder.is_dir() else []
+        return (
+            sorted(self.folder.glob("[0-9][0-9][0-9][0-9]*-*.html")) if self.folder.is_dir() else []
+        )
 
     def add(self, row: Row, doc: Doc, findings: Sequence[Finding], min_confidence: float) -> None:
         name, file = str(row["id"]), None
@@ -50,6 +53,8 @@ class Site:
         self.rows.append(row | {"name": name, "file": file, "findings": kinds, "pairs": None})
 
     def publish(self, *, overview: bool) -> None:
+        if not self.rows:
+            raise ValueError("The input holds no text, so there is no page to write.")
         if not overview and len(self.rows) == 1:
             if self.rows[0]["file"] is None:
                 raise ValueError(self.rows[0]["error"])
@@ -65,7 +70,7 @@ class Site:
         values = {"rows": rows, "prefix": prefix, "script": script, "script_hash": digest}
         _write(self.page, fill("overview.html", self.coherence, **values).encode())
         for path in old:
-            if path != self.page and not (self.drafts / path.name).exists():
+            if not (self.drafts / path.name).exists():
                 path.unlink()
 
 
@@ -78,8 +83,11 @@ def open_site(target: Path, coherence: Coherence, *, overview: bool) -> Iterator
         site.publish(overview=overview)
 
 
-def _is_ours(path: Path) -> bool:
-    return path.is_file() and _MARK.encode() in path.read_bytes()[:500]
+def is_report(path: Path) -> bool:
+    if path.suffix.lower() not in _ENDINGS or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return _MARK.encode() in file.read(500)
 
 
 def _write(path: Path, data: bytes) -> None:

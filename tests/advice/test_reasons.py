@@ -8,10 +8,10 @@ from spacy_coherence.nn.recurrent import AttentionPool
 
 def test_saliency_falls_on_the_tokens_that_were_read(nlp, pipe):
     plain, marked = nlp(T), nlp("# Leak\n\n" + T.replace("plumber", "**plumber**"))
-    read = {t.text: norm for t, norm in zip(marked, pipe.saliency(marked), strict=True) if norm}
-    assert read == approx(
-        {t.text: n for t, n in zip(plain, pipe.saliency(plain), strict=True)}, rel=1e-3
-    )
+    norms = list(zip(marked, pipe.saliency(marked), strict=True))
+    hidden = [norm for token, norm in norms if token.i < 3 or token.text == "*"]
+    read = [norm for token, norm in norms[3:] if token.text != "*"]
+    assert hidden == [0] * 7 and read == approx(pipe.saliency(plain), abs=1e-4) and read[0] > 0
 
 
 @pytest.mark.parametrize(("name", "text"), [("en_sm", T), ("stl", TEXTS[0])])

@@ -61,6 +61,14 @@ def test_headings_and_markers_stay_with_what_follows(nlp, pipe):
     assert [span.text_with_ws for span in spans] == sections
 
 
+@pytest.mark.parametrize("prose_at", [0, 1, 3])
+def test_sections_without_prose_are_cut_at_their_headings(prose_at, nlp, pipe):
+    sections = [f"## Part {i}\n\n```\n# set up\n\n{'x = 1; ' * 14}\n```\n\n" for i in range(4)]
+    sections[prose_at] = f"## Leak\n\n{' '.join(SENTENCES)}\n\n"
+    spans = pipe.segments(nlp("".join(sections)), max_size=200)
+    assert [span.text_with_ws for span in spans] == sections
+
+
 def test_a_paragraph_that_fits_is_kept_whole(nlp, pipe):
     assert [span.text[-2:] for span in pipe.segments(nlp(DRAFT), max_size=500)[:-1]] == ["\n\n"] * 2
 

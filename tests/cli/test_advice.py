@@ -5,6 +5,8 @@ from pytest import approx
 from support import DRAFT, EQUAL, SENTENCES, TEXTS, T, json_rows
 from tokenizers import Tokenizer
 
+from spacy_coherence.output.rewriting import find_fences, with_sentence
+
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_finding_points_at_its_line_and_column(line_end, cli, tmp_path):
@@ -34,14 +36,34 @@ def test_a_text_cannot_steer_the_terminal(command, cli, tmp_path):
     assert status == 0 and "Saturn" in output and not {"\x1b", "\x07"} & set(output + messages)
 
 
-def test_reordering_keeps_the_layout_and_reports_the_true_gain(cli, en_sm, tmp_path):
-    a, b, c, d = SENTENCES
-    (tmp_path / "a.md").write_text(f"# Leak\n\n{a} **{d}** {c}\n\n- {b}\n")
+@pytest.mark.parametrize("layout", ["# Leak\n\n{} **{}** {}\n\n{}\n", "1. {}\n2. {}\n3. {}\n4. {}"])
+def test_reordering_keeps_the_layout_and_reports_the_true_gain(layout, cli, en_sm, tmp_path):
+    (tmp_path / "a.md").write_text(text := layout.format(*(SENTENCES[i] for i in (0, 3, 2, 1))))
     (row,) = json_rows(cli("reorder", tmp_path, "--json")[1])
-    moved = [[a, f"**{d}**", c, b][i] for i in row["order"]]
-    assert row["text"] == "# Leak\n\n{} {} {}\n\n- {}\n".format(*moved)
+    sentences = [sentence.text for sentence in en_sm(text)._.coherence_sents]
+    assert row["text"] == layout.replace("**", "").format(*(sentences[i] for i in row["order"]))
     assert 0 < row["gain"] == approx(en_sm(row["text"])._.coherence - row["coherence"], abs=EQUAL)
-    assert f"(gain {row['gain']:+.2f})" in cli("reorder", tmp_path)[1]
+    _, output, verdict = cli("reorder", tmp_path)
+    assert output.strip() == row["text"].strip() and f"(gain {row['gain']:+.2f})" in verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "fences"),
+    [
+        ("It poured. We ran.\n\nWe hid. Then we went home", [0, 3]),
+        ("It poured. **We ran. We hid.** It stopped. We left.", [0, 1, 2, 3]),
+        ("Ann: It poured.\nBo: We ran.\nAnn: We hid.\nBo: It stopped.", [0, 1, 2, 3]),
+        ("It poured. So:\n- we ran\n- we hid\n  - we sat\n\n# Later\n\nIt stopped.", [0, 2, 4, 5]),
+    ],
+)
+def test_no_sentence_moves_where_it_would_harm_the_text(text, fences, en_sm):
+    offsets = [(s.start_char, s.end_char) for s in en_sm(text)._.coherence_sents]
+    assert find_fences(text, offsets) == fences
+
+
+def test_a_sentence_that_joins_a_list_is_an_item():
+    made = [with_sentence("- a b\n- c d", [(2, 5), (8, 11)], "x y", i) for i in range(3)]
+    assert made == ["- x y\n- a b\n- c d", "- a b\n- x y\n- c d", "- a b\n- c d\n- x y"]
 
 
 def test_a_new_sentence_is_put_in_its_place(cli, en_sm, tmp_path):

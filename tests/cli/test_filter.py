@@ -1,4 +1,5 @@
 import csv
+import os
 
 import pytest
 import srsly
@@ -65,3 +66,11 @@ def test_a_refusal_writes_nothing(options, message, cli, source, monkeypatch):
     status, _, error = cli("filter", source, "-o", "out.jsonl", *options)
     assert status == 1 and message in error
     assert list(source.parent.iterdir()) == [source]
+
+
+def test_a_pipe_is_written_to_and_not_replaced(cli, source, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    cli("filter", source, "--min-score", 0, "-o", tmp_path / "out.jsonl", "--rejected", pipe)
+    assert pipe.is_fifo() and os.read(reader, 4096).count(b"coherence_reason") == 2
+    os.close(reader)

@@ -1,6 +1,6 @@
 """On a real Ray cluster of one node, on loopback."""
 
-import os
+import socket
 import subprocess
 import sys
 import time
@@ -11,18 +11,14 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import requests
 import srsly
 from pytest import approx
 from support import EQUAL, TEXTS, json_rows
 
-from spacy_coherence.engines.ray_data import FileScorer
+from spacy_coherence.engines.ray_data import LOCAL_ONLY, FileScorer
 from spacy_coherence.readers.record import Options
 from spacy_coherence.records import RecordScorer
-
-LOOPBACK = {
-    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # one node, at 127.0.0.1, on any system
-    "RAY_USAGE_STATS_ENABLED": "0",
-}
 
 
 @pytest.fixture
@@ -44,7 +40,7 @@ def kill_writer(driver, draft):
                     if str(draft) in (file.path for file in child.open_files()):
                         child.kill()
                         return True
-        time.sleep(0.02)
+        time.sleep(0.05)
     return False
 
 
@@ -62,13 +58,21 @@ def test_a_killed_worker_loses_and_doubles_no_row(cli, shards, tmp_path):
         output,
     ]
     with (tmp_path / "log").open("w") as log:
-        driver = subprocess.Popen(command, stderr=log, env=os.environ | LOOPBACK)
+        driver = subprocess.Popen(command, stderr=log)
         was_killed = kill_writer(driver, tmp_path / "scores.jsonl.parts/.a.jsonl.jsonl.partial")
         status, messages = driver.wait(300), (tmp_path / "log").read_text()
     assert was_killed and status == 1 and "1 record(s) could not be read" in messages, messages
     found, expected = json_rows(output.read_text()), json_rows(cli("score", shards)[1])
     assert [row["id"] for row in found] == [row["id"] for row in expected]
     assert [r["coherence"] for r in found] == approx([r["coherence"] for r in expected], abs=EQUAL)
+
+
+def test_a_local_cluster_sends_no_plain_http(monkeypatch):
+    for name, value in LOCAL_ONLY.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("It looked up a host."))
+    with pytest.raises(ValueError, match="scheme"):
+        requests.get("http://metadata.invalid/")
 
 
 def test_a_finished_file_is_not_scored_again(shards, tmp_path, monkeypatch):

@@ -36,12 +36,12 @@ def test_workers_end_with_a_killed_parent(tmp_path):
 
 
 def test_copies_of_a_scorer_load_one_model_late(en_sm):
-    loads = records._load.cache_info().misses
+    records._load.cache_clear()
     data = pickle.dumps(BatchScorer(text_field="body"))
-    assert len(data) < 1000 and records._load.cache_info().misses == loads
-    for _ in range(3):
-        found = pickle.loads(data)({"body": np.array([T, "One.", None], dtype=object), "n": [1]})
-    assert records._load.cache_info().misses == loads + 1
+    assert len(data) < 1000 and records._load.cache_info().misses == 0
+    for scorer in pickle.loads(data), BatchScorer(text_field="body"):
+        found = scorer({"body": np.array([T, "One.", None], dtype=object), "n": [1]})
+    assert records._load.cache_info().misses == 1
     expected = [en_sm(T)._.coherence, np.nan, np.nan]
     assert found["coherence"] == approx(expected, abs=EQUAL, nan_ok=True)
     assert (found["coherence_warnings"], found["n"]) == (["", "too_short", "unreadable"], [1])

@@ -133,15 +133,15 @@ def test_an_overview_links_sorts_and_warns(target, page, cli, tmp_path, monkeypa
     assert page.inner_text("h1") == evil
 
 
-def test_a_report_replaces_only_a_report(cli, tmp_path):
-    (texts := tmp_path / "in").mkdir()
+def test_a_report_replaces_only_its_own_pages_and_reads_none(cli, tmp_path):
+    out = tmp_path / "out"
     for name in "ab":
-        (texts / f"{name}.txt").write_text(T)
-    assert cli("explain", texts, "--html", tmp_path / "out")[0] == 0
-    (texts / "a.txt").unlink()
-    assert cli("explain", texts, "--html", tmp_path / "out")[0] == 0
-    assert sorted(p.name for p in (tmp_path / "out").iterdir()) == ["0001-b-txt.html", "index.html"]
-    (tmp_path / "mine.html").write_text("mine")
-    for target in (texts, tmp_path / "mine.html"):
-        assert "would be lost" in cli("explain", texts, "--html", target)[2]
-    assert (tmp_path / "mine.html").read_text() == "mine"
+        (tmp_path / f"{name}.txt").write_text(T)
+    assert cli("explain", tmp_path / "a.txt", "--html", out / "ann.html")[0] == 0
+    assert cli("explain", tmp_path, "--html", out)[0] == 0
+    (tmp_path / "a.txt").unlink()
+    assert "in 1 text(s)" in cli("explain", tmp_path, "--html", out)[2]
+    assert sorted(p.name for p in out.iterdir()) == ["0001-b-txt.html", "ann.html", "index.html"]
+    (out / "index.html").write_text("mine")
+    assert "would be lost" in cli("explain", tmp_path / "b.txt", "--html", out)[2]
+    assert (out / "index.html").read_text() == "mine"
