@@ -9,6 +9,7 @@ from math import factorial
 from random import Random
 
 from .document import Sentence
+from .text.scripts import split_words
 
 Damage = Callable[[range, range, int, Random], list[int] | None]
 
@@ -60,10 +61,10 @@ def repeat(run: range, document: range, total: int, rng: Random) -> list[int]:
 
 def drop_words(sentence: Sentence, rng: Random) -> Sentence:
     """A copy that lacks up to a quarter of the words."""
-    words = sentence.text.split()
+    words = split_words(sentence.text)
     dropped = rng.sample(range(len(words)), rng.randint(0, (len(words) + 1) // 4))
-    kept = tuple(word for i, word in enumerate(words) if i not in dropped)
-    return Sentence(" ".join(kept), kept)
+    kept = [word for i, word in enumerate(words) if i not in dropped]
+    return Sentence("".join(kept).rstrip(), tuple(word.rstrip() for word in kept))
 
 
 def pick_outside(inner: range, outer: range, rng: Random) -> int | None:

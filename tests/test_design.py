@@ -16,7 +16,7 @@ from spacy_coherence.orders import Orders
 
 PACKAGE = ROOT / "spacy_coherence"
 GROUPS = [
-    {"damage", "document", "embeddings", "files", "orders", "roles", "text"},
+    {"damage", "document", "embeddings", "files", "orders", "ridge", "roles", "text"},
     {"nn", "encoders", "scorers"},
     {"objectives", "tasks", "advice"},
     {"pipeline", "__init__"},
@@ -31,6 +31,7 @@ GROUPS = [
         "report",
         "corpora",
         "training",
+        "tailoring",
         "cli",
         "__main__",
     },

@@ -14,6 +14,7 @@ from .reorder import reorder
 from .score import score
 from .segment import segment
 from .split import split
+from .train import train
 
 app = typer.Typer(
     help="Tell how well texts hang together, and train the models that do.",
@@ -26,6 +27,7 @@ app.command("filter")(filter_rows)
 app.command()(explain)
 app.command()(reorder)
 app.command()(segment)
+app.command()(train)
 app.command()(evaluate)
 app.command()(fetch)
 app.command()(prepare)

@@ -23,3 +23,4 @@ def fit(
     with show_validation_error(config):
         overrides = parse_config_overrides(context.args)
         train(load_config(config, overrides=overrides, interpolate=False), output, gpu_id=gpu_id)
+    typer.echo(f"The best pipeline is {output / 'model-best'}")

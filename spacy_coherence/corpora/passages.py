@@ -7,6 +7,7 @@ from typing import Any
 
 from ..text.blocks import read_layout
 from ..text.characters import visible
+from ..text.scripts import count_letters, count_words
 from ..text.sentences import boundaries_by_rule, cut_sentences
 
 _MOST_WORDS = 120
@@ -36,7 +37,7 @@ class Passage:
 
     @property
     def size(self) -> int:
-        return sum(sentence.text.count(" ") + 1 for sentence in self.sentences)
+        return sum(count_words(sentence.text) for sentence in self.sentences)
 
 
 def split_text(text: str) -> list[SourceSentence]:
@@ -60,8 +61,8 @@ def clean_runs(
         text = sentence.text
         is_repeat = len(text) >= _BOILERPLATE_CHARACTERS and hash(text) in seen
         seen.add(hash(text))
-        is_prose = sum(map(str.isalpha, text)) >= _LEAST_LETTERS * len(text) or len(text) < 12
-        if is_prose and not is_repeat and text.count(" ") < _MOST_WORDS:
+        is_prose = count_letters(text) >= _LEAST_LETTERS * len(text) or len(text) < 12
+        if is_prose and not is_repeat and count_words(text) <= _MOST_WORDS:
             run.append(sentence)
         else:
             yield run

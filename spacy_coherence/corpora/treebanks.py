@@ -21,7 +21,7 @@ def read_conllu(source: Source) -> Iterator[Record]:
         raise ValueError(f"This is not CoNLL-U: {error}") from error
     name, sentences = source.name, list[SourceSentence]()
     for number, tree in enumerate(trees, start=1):
-        comments = tree.metadata
+        comments = {key.replace("_", " "): value for key, value in tree.metadata.items()}
         if "newdoc" in comments or "newdoc id" in comments:
             if sentences:
                 yield _to_record(name, sentences)
@@ -38,21 +38,39 @@ def _to_record(name: str, sentences: Sequence[SourceSentence]) -> Record:
 
 
 def _from_tree(tree: conllu.TokenList, opens_paragraph: bool) -> SourceSentence:
-    # Other ids mark a contraction, whose parts follow it, or an elided word.
-    tokens = [token for token in tree if isinstance(token["id"], int)]
-    words = tuple(token["form"] for token in tokens)
+    written = list(_as_written(tree))
+    words = tuple(form for form, _ in written)
     text = tree.metadata.get("text") or " ".join(words)
     if "".join(text.split()) != "".join("".join(words).split()):
         text = " ".join(words)
-    if any(token.get("head") is None or token.get("deprel") in (None, "_") for token in tokens):
+    places = {token["id"]: i for i, (_, parts) in enumerate(written) for token in parts}
+    every = (token for _, parts in written for token in parts)
+    if any(t.get("head") not in (0, *places) or t.get("deprel") in (None, "_") for t in every):
         return SourceSentence(text, opens_paragraph)
+    # A contraction takes the label of the part that hangs on another word.
+    tokens = [
+        min(parts, key=lambda token: (token["head"] != 0, places.get(token["head"]) == i))
+        for i, (_, parts) in enumerate(written)
+    ]
     return SourceSentence(
         text,
         opens_paragraph,
         words,
         labels=tuple("ROOT" if token["head"] == 0 else token["deprel"] for token in tokens),
-        heads=tuple(token["head"] - 1 if token["head"] else i for i, token in enumerate(tokens)),
+        heads=tuple(places.get(token["head"], i) for i, token in enumerate(tokens)),
     )
+
+
+def _as_written(tree: conllu.TokenList) -> Iterator[tuple[str, list[conllu.Token]]]:
+    """Each word with its tokens: several where those do not spell it, as "de o" for "do"."""
+    tokens = {token["id"]: token for token in tree if isinstance(token["id"], int)}
+    for token in tree:
+        if isinstance(id_ := token["id"], tuple) and id_[1] == "-":
+            ids = [i for i in tokens if id_[0] <= i <= id_[2]]
+            if ids and "".join(tokens[i]["form"] for i in ids) != token["form"]:
+                yield token["form"], [tokens.pop(i) for i in ids]
+        elif id_ in tokens:
+            yield token["form"], [token]
 
 
 def sentences_of(doc: Doc) -> list[SourceSentence]:

@@ -6,21 +6,29 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings, reduce_width
+from ..text.scripts import UNSPACED
 from .embed import Embed, blank_table
 
 _UNKNOWN = "[UNK]"
+_LEAST_COUNT = 3  # rarer words are spelt, so that training meets what new words will be
+_STEM_SIZES, _ENDING_SIZES = (3, 4, 5, 6), (2, 3, 4)
 _SCALE = 0.5  # large beside Adam's steps, so that a rare piece keeps its pretrained meaning
 
 
-def _make_tokenizer(pieces: Sequence[str]) -> Tokenizer:
+def _make_tokenizer(pieces: Sequence[str], *, any_script: bool) -> Tokenizer:
+    """BERT's rules drop accents, and with them the vowels and tones of many languages."""
     ids = {piece: i for i, piece in enumerate(pieces)}
     tokenizer = Tokenizer(models.WordPiece(ids, unk_token=_UNKNOWN))
     tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    if any_script:
+        tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True, strip_accents=False)
+        apart = pre_tokenizers.Split(Regex(f"[{UNSPACED}]"), "isolated")
+        tokenizer.pre_tokenizer = pre_tokenizers.Sequence([tokenizer.pre_tokenizer, apart])
     return tokenizer
 
 
@@ -41,11 +49,11 @@ class PieceEmbed(Embed):
             vectors = torch.as_tensor(reduced[list(embeddings.rows.values())])
         else:
             raise ValueError(f"PieceEmbed needs a WordPiece vocabulary that has {_UNKNOWN}.")
-        self.settle(pieces=pieces)
+        self.settle(pieces=pieces, any_script=embeddings is None)
         self.table.weight.data[:] = vectors * _SCALE / vectors.std()
 
     def build(self, **facts: Any) -> None:
-        self.tokenizer = _make_tokenizer(facts["pieces"])
+        self.tokenizer = _make_tokenizer(facts["pieces"], any_script=facts.get("any_script", False))
         self.unknown: int = facts["pieces"].index(_UNKNOWN)
         self.table = blank_table(len(facts["pieces"]), self.wanted_width)
 
@@ -63,15 +71,23 @@ class PieceEmbed(Embed):
 
 
 def _choose_pieces(get_documents: GetDocuments, max_words: int) -> list[str]:
-    """The commonest words, and every letter to spell the others.
+    """The commonest words, and the stems, endings and letters to spell the others.
 
     The library's own trainer breaks ties at random, and so would not repeat a run.
     """
-    splitter = _make_tokenizer([_UNKNOWN])
+    splitter = _make_tokenizer([_UNKNOWN], any_script=True)
     texts = (
         splitter.normalizer.normalize_str(s.text) for d in get_documents() for s in d.sentences
     )
     counts = Counter(w for text in texts for w, _ in splitter.pre_tokenizer.pre_tokenize_str(text))
     letters = sorted(set("".join(counts)))
-    words = [word for word, _ in counts.most_common(max_words) if len(word) > 1]
-    return [_UNKNOWN, *letters, *(f"##{letter}" for letter in letters), *words]
+    ranked = [(word, count) for word, count in counts.most_common() if len(word) > 1]
+    words = dict.fromkeys(word for word, count in ranked[:max_words] if count >= _LEAST_COUNT)
+    parts = Counter(part for word, _ in ranked if word not in words for part in _parts_of(word))
+    shared = (part for part, count in parts.most_common(max_words // 4) if count >= _LEAST_COUNT)
+    return [_UNKNOWN, *letters, *(f"##{c}" for c in letters), *words | dict.fromkeys(shared)]
+
+
+def _parts_of(word: str) -> list[str]:
+    stems = [word[:size] for size in _STEM_SIZES if size < len(word)]
+    return stems + [f"##{word[-size:]}" for size in _ENDING_SIZES if size < len(word)]

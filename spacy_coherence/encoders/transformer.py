@@ -38,11 +38,14 @@ def _encoder_of(model: Any) -> Any:
 
 
 class TransformerEncoder(Encoder):
-    """Each sentence is a sequence of its own, of which the first `max_tokens` are read."""
+    """Each sentence is a sequence of its own, of which the first `max_tokens` are read.
 
-    def __init__(self, *, max_tokens: int) -> None:
+    With `trained_layers`, only so many of the last layers learn.
+    """
+
+    def __init__(self, *, max_tokens: int, trained_layers: int | None = None) -> None:
         super().__init__()
-        self.max_tokens = max_tokens
+        self.max_tokens, self.trained_layers = max_tokens, trained_layers
 
     @property
     def table_shape(self) -> Sequence[int]:
@@ -64,6 +67,11 @@ class TransformerEncoder(Encoder):
         with torch.device("cpu"), torch.random.fork_rng(devices=[]):
             model = AutoModel.from_config(config, attn_implementation="eager")
         self.model = _encoder_of(model).float()
+        if self.trained_layers is not None:
+            lists = (module for module in self.model.modules() if isinstance(module, nn.ModuleList))
+            layers = max(lists, key=lambda own: sum(p.numel() for p in own.parameters()))
+            self.model.requires_grad_(False)
+            layers[max(len(layers) - self.trained_layers, 0) :].requires_grad_(True)
         self.token_width = self.sentence_width = config.hidden_size
         self.tokenizer = Tokenizer.from_str(facts["tokenizer"])
         self.tokenizer.no_padding()

@@ -58,6 +58,11 @@ class Scorer(Deferred):
     reads_tokens = True  # and not only the sentences' vectors
     needs_language_model = False
 
+    @property
+    def unrated(self) -> "Scorer":
+        """The part that a model of other ratings, or of none, can take over."""
+        return self
+
     def forward(self, encoded: Encoded, orders: Orders) -> Scores:
         raise NotImplementedError
 
@@ -131,6 +136,18 @@ class Network(Deferred):
                 "The pretrained encoder does not fit this config's `encoder` block. Both must have "
                 f"the same architecture and settings. The cause: {error!r:.400}"
             ) from error
+
+    def take_over(self, start: "Network") -> None:
+        """The rest of a trained network, whose encoder this one was initialized with."""
+        try:
+            self.scorer.unrated.load_state_dict(start.scorer.unrated.state_dict())
+        except (KeyError, RuntimeError, TypeError) as error:
+            raise ValueError(
+                "The model to start from does not fit this config's `scorer` block. Both must "
+                f"have the same architecture and settings. The cause: {error!r:.400}"
+            ) from error
+        if self.labels == start.labels:
+            self.label_head = start.label_head
 
     def train(self, mode: bool = True) -> "Network":
         super().train(mode)

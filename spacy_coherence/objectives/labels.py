@@ -25,8 +25,9 @@ class DependencyLabels(Objective):
 
 @dataclass(frozen=True, kw_only=True)
 class Ratings(Objective):
-    """Squared error between the classes' sigmoids and the one-hot rating."""
+    """Squared error between the classes' sigmoids and the one-hot rating, or a log loss."""
 
+    log_loss: bool = False
     needs_ratings = True
 
     def loss(self, network: Network, batch: Batch) -> Tensor:
@@ -36,4 +37,7 @@ class Ratings(Objective):
         if unknown := {d.rating for d in batch.documents}.difference(network.classes):
             raise ValueError(f"Expected a rating among {network.classes} in doc.cats: {unknown}.")
         gold = [[d.rating == label for label in network.classes] for d in batch.documents]
+        if self.log_loss:
+            chances = (classes * classes.new_tensor(gold)).sum(dim=1) / classes.sum(dim=1)
+            return -(chances + 1e-6).log().mean()
         return mse_loss(classes, classes.new_tensor(gold))

@@ -15,19 +15,19 @@ def spell_summary(summary: dict[str, Any]) -> str:
     differences = summary.get("differences")
     rows = [["", *models, *(["A - B", "p", ""] if differences else [])]]
     for name in dict.fromkeys(name for model in models.values() for name in model["figures"]):
-        row = [name, *(_spell_figure(model["figures"].get(name)) for model in models.values())]
+        row = [name, *(spell_figure(model["figures"].get(name)) for model in models.values())]
         if differences and (gap := differences.get(name)):
             ahead = f"{'A' if gap['value'] > 0 else 'B'} is higher"
             verdict = ahead if gap["significant"] else "no clear difference"
             row += [f"{gap['value']:+.3f}", f"{gap['p']:.4f}", verdict]
         rows.append(row)
-    lines += _align(rows) if len(rows) > 1 else []
+    lines += align(rows) if len(rows) > 1 else []
     for letter, model in models.items():
         if matrix := model.get("confusion"):
             rows = [[true, *map(str, counts.values())] for true, counts in matrix.items()]
-            lines += ["", *_align([[f"rated \\ {letter} says", *matrix], *rows])]
+            lines += ["", *align([[f"rated \\ {letter} says", *matrix], *rows])]
         if bands := model.get("groups"):
-            lines += ["", *_align(_spell_groups(letter, bands))]
+            lines += ["", *align(_spell_groups(letter, bands))]
     return "\n".join(lines)
 
 
@@ -46,11 +46,11 @@ def _number(value: float | None, digits: int) -> str:
     return "-" if value is None else f"{value:.{digits}f}"
 
 
-def _spell_figure(figure: dict[str, float] | None) -> str:
+def spell_figure(figure: dict[str, float] | None) -> str:
     return "{value:.3f} ({low:.3f} to {high:.3f})".format(**figure) if figure else "-"
 
 
-def _align(rows: Sequence[Sequence[str]]) -> list[str]:
+def align(rows: Sequence[Sequence[str]]) -> list[str]:
     rows = [list(map(printable, row)) for row in rows]
     widths = [max(len(row[i]) for row in rows if i < len(row)) for i in range(len(rows[0]))]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

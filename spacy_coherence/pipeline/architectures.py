@@ -25,6 +25,7 @@ from ..scorers.hierarchical import HierarchicalScorer
 from ..scorers.joint import JointScorer
 from ..scorers.likelihood import LikelihoodScorer
 from ..scorers.pairs import PairScorer
+from ..scorers.rated import RatedScorer
 from ..scorers.seq2seq import Seq2SeqScorer
 from .shim import wrap
 
@@ -93,8 +94,8 @@ def language_model_encoder(embed: Embed, hidden_width: int = 320, dropout: float
 
 
 @registry.architectures("spacy_coherence.TransformerEncoder.v1")
-def transformer_encoder(max_tokens: int = 256) -> Encoder:
-    return TransformerEncoder(max_tokens=max_tokens)
+def transformer_encoder(max_tokens: int = 256, trained_layers: int | None = None) -> Encoder:
+    return TransformerEncoder(max_tokens=max_tokens, trained_layers=trained_layers)
 
 
 @registry.architectures("spacy_coherence.EntityEncoder.v1")
@@ -194,6 +195,11 @@ def joint_scorer(
     pairs: PairScorer, hidden_width: int = 48, window: int = 4, reach: int = 2
 ) -> Scorer:
     return JointScorer(pairs=pairs, hidden_width=hidden_width, window=window, reach=reach)
+
+
+@registry.architectures("spacy_coherence.RatedScorer.v1")
+def rated_scorer(inner: Scorer) -> Scorer:
+    return RatedScorer(inner)
 
 
 @registry.architectures("spacy_coherence.EnsembleEncoder.v1")

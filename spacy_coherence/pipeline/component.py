@@ -19,12 +19,19 @@ from thinc.api import Model, Optimizer, get_torch_default_device, noop
 
 from ..document import Document
 from ..embeddings import Embeddings
+from ..nn.network import Network
 from ..tasks.evaluation import evaluate
 from .advice import Advice
 from .bundle import Bundle, load_bundle, read_bundle
 from .doubts import OTHER_LANGUAGE, find_doubts
 from .extensions import Annotation, annotate, register_extensions
-from .learning import accumulate_gradients, check_corpora, initialize_network, parsing_command
+from .learning import (
+    accumulate_gradients,
+    check_corpora,
+    fit_ratings,
+    initialize_network,
+    parsing_command,
+)
 from .locate import locate_bundle
 from .prediction import predict
 from .reading import Reading, read_doc
@@ -143,6 +150,7 @@ class Coherence(TrainablePipe, Advice):
         nlp: Language | None = None,
         embeddings: Callable[[], Embeddings | None] | None = None,
         encoder: Callable[[], dict[str, Any]] | None = None,
+        start: Callable[[], Network] | None = None,
     ) -> None:
         """Give an architecture fresh weights. A named model keeps its own."""
         if self._source is not None:
@@ -162,9 +170,11 @@ class Coherence(TrainablePipe, Advice):
             lambda doc: self._read_reference(doc, path),
             embeddings,
             encoder,
+            start,
             path,
         )
         self._adopt(bundle)
+        fit_ratings(bundle.network, (self._read_reference(e.reference) for e in get_examples()))
 
     def update(
         self,

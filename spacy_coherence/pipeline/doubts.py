@@ -7,6 +7,7 @@ from itertools import islice
 from spacy.util import get_lang_class
 
 from ..document import Document
+from ..text.scripts import count_words
 from .bundle import Bundle
 from .reading import Reading
 
@@ -14,7 +15,7 @@ OTHER_LANGUAGE = "other_language"
 
 _RUN_ON_WORDS = 100
 _UNPUNCTUATED_WORDS = 45
-_PAUSE = re.compile(r"[,;:()\u2014]")
+_PAUSE = re.compile(r"[,;:()\u2014\u3001\u060c]")
 _LEAST_PROSE = 0.25
 # About half of the words of English prose are stop words. Notes have few, but of known words.
 _LEAST_STOP_WORDS = 0.25
@@ -29,7 +30,7 @@ def find_doubts(reading: Reading, host_lang: str, bundle: Bundle) -> list[str]:
     languages = {host_lang, bundle.lang}
     doubts = {
         "too_short": len(document) < 2,
-        OTHER_LANGUAGE: len(languages - _NO_LANGUAGE) > 1 or _looks_foreign(document, bundle),
+        OTHER_LANGUAGE: len(languages - _NO_LANGUAGE) > 1 or looks_foreign(document, bundle),
         "run_on": any(_runs_on(sentence.text) for sentence in document.sentences),
         "little_prose": reading.prose_share < _LEAST_PROSE,
         "garbled": any("\ufffd" in sentence.text for sentence in document.sentences),
@@ -38,7 +39,7 @@ def find_doubts(reading: Reading, host_lang: str, bundle: Bundle) -> list[str]:
 
 
 def _runs_on(text: str) -> bool:
-    words = text.count(" ") + 1
+    words = count_words(text)
     return words > _RUN_ON_WORDS or (words > _UNPUNCTUATED_WORDS and not _PAUSE.search(text))
 
 
@@ -47,7 +48,7 @@ def _stop_words(lang: str) -> frozenset[str]:
     return frozenset(get_lang_class(lang).Defaults.stop_words)
 
 
-def _looks_foreign(document: Document, bundle: Bundle) -> bool:
+def looks_foreign(document: Document, bundle: Bundle) -> bool:
     found = (word.lower() for s in document.sentences for word in s.words if word[0].isalpha())
     words, stop_words = list(islice(found, _WORDS_SAMPLED)), _stop_words(bundle.lang)
     # A script without spaces may come as a few very long tokens.

@@ -1,11 +1,14 @@
-"""Where a new model's whole encoder comes from. It is read only when training starts."""
+"""A new model's first encoder, or all its first weights. Only training reads them."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy.util import registry
+
+if TYPE_CHECKING:
+    from ..nn.network import Network
 
 GetState = Callable[[], dict[str, Any]]
 
@@ -20,6 +23,12 @@ def transformer(source: str) -> GetState:
 def trained_encoder(source: str | None) -> GetState:
     """The encoder of another coherence model, named as in the `model` setting."""
     return partial(_read_trained_encoder, source)
+
+
+@registry.misc("spacy_coherence.TrainedModel.v1")
+def trained_model(source: str) -> Callable[[], "Network"]:
+    """A whole coherence model to go on from, named as in the `model` setting."""
+    return partial(_read_trained, source)
 
 
 def _read_transformer(source: str) -> dict[str, Any]:
@@ -50,13 +59,17 @@ def _folder_of(source: str) -> str:
     return str(snapshot_download(name, revision=revision, allow_patterns=files))
 
 
-def _read_trained_encoder(source: str | None) -> dict[str, Any]:
+def _read_trained(source: str) -> "Network":
     from .bundle import load_bundle
     from .locate import locate_bundle
 
+    return load_bundle(locate_bundle(source)).network
+
+
+def _read_trained_encoder(source: str | None) -> dict[str, Any]:
     if not source:
         raise ValueError(
             "This config takes its encoder from a trained model. For LCD-L, train lm.cfg first, "
             "and give its model-best folder as --paths.encoder."
         )
-    return load_bundle(locate_bundle(source)).network.encoder.state_dict()
+    return _read_trained(source).encoder.state_dict()

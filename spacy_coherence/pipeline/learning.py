@@ -9,13 +9,17 @@ from typing import Any
 import torch
 from spacy.tokens import Doc
 
-from ..document import Document, Sentence
+from ..document import Document, Sentence, batch_documents
 from ..embeddings import Embeddings
+from ..nn.network import Network
 from ..nn.precision import mixed_precision
 from ..objectives.base import Batch
+from ..orders import Orders
+from ..scorers.rated import RatedScorer
 from .bundle import Bundle
 
 _DOCS_FOR_LABELS = 2000
+_DOCS_FOR_RATINGS = 5000
 
 
 def check_corpora(corpora: Mapping[str, Any]) -> None:
@@ -43,10 +47,14 @@ def initialize_network(
     read: Callable[[Doc], Document],
     get_embeddings: Callable[[], Embeddings | None] | None,
     get_encoder_state: Callable[[], Mapping[str, Any]] | None,
+    get_start: Callable[[], Network] | None,
     corpus_path: str | None,
 ) -> None:
-    if get_embeddings and get_encoder_state:
-        raise ValueError("Under [initialize], give `embeddings` or a whole `encoder`, not both.")
+    if sum(map(bool, (get_embeddings, get_encoder_state, get_start))) > 1:
+        raise ValueError("Under [initialize], give only one of `embeddings`, `encoder`, `start`.")
+    start = get_start() if get_start else None
+    if start:
+        get_encoder_state = start.encoder.state_dict
     docs = list(islice(get_docs(), _DOCS_FOR_LABELS))
     documents = [read(doc) for doc in docs]
     if not any(len(document) >= 2 for document in documents):
@@ -66,6 +74,8 @@ def initialize_network(
         if scheme.only_roles:
             scheme.roles.check(found)
         labels = sorted(set(map(scheme.target, found)))
+        if start and set(labels) <= set(start.labels):
+            labels = start.labels
     if any(objective.needs_ratings for objective in bundle.objectives.values()):
         classes = list(dict.fromkeys(label for doc in docs for label in doc.cats))
         if len(classes) < 2:
@@ -80,6 +90,20 @@ def initialize_network(
         labels=labels,
         classes=classes,
     )
+    if start:
+        bundle.network.take_over(start)
+
+
+def fit_ratings(network: Network, documents: Iterable[Document]) -> None:
+    """Give a RatedScorer its first head."""
+    if isinstance(network.scorer, RatedScorer):
+        usable = (d for d in documents if len(d) >= 2 and d.rating in network.classes)
+        rated = list(islice(usable, _DOCS_FOR_RATINGS))
+        places = [network.classes.index(str(document.rating)) for document in rated]
+        if len(set(places)) < 2:
+            raise ValueError(f"The training texts have fewer than two of {network.classes}.")
+        batches = ((network.encode(b), Orders.as_written(b)) for b in batch_documents(rated))
+        network.scorer.fit(batches, places)
 
 
 def accumulate_gradients(bundle: Bundle, documents: Sequence[Document]) -> dict[str, float]:

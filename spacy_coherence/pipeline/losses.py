@@ -20,8 +20,8 @@ def dependency_labels(
 
 
 @registry.losses("spacy_coherence.Ratings.v1")
-def ratings(weight: float = 1.0) -> Objective:
-    return Ratings(weight=weight)
+def ratings(weight: float = 1.0, log_loss: bool = False) -> Objective:
+    return Ratings(weight=weight, log_loss=log_loss)
 
 
 @registry.losses("spacy_coherence.Permutations.v1")

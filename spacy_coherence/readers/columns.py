@@ -34,7 +34,7 @@ def text_names(options: Options) -> Sequence[str]:
 
 def choose_text(columns: Sequence[str], wanted: str | None) -> str:
     if wanted:
-        return _choose(columns, wanted, "--text-field")
+        return choose_column(columns, wanted, "--text-field")
     found = matching(columns, ["text"]) or _usual(columns)
     if len(found) != 1:
         raise ValueError(f"Which of the columns {list(columns)} is the text? See --text-field.")
@@ -47,7 +47,7 @@ def _usual(columns: Sequence[str]) -> list[str]:
     return [column for column, names in spellings if matching(names, TEXT_NAMES)]
 
 
-def _choose(columns: Sequence[str], wanted: str, setting: str) -> str:
+def choose_column(columns: Sequence[str], wanted: str, setting: str) -> str:
     found = [wanted] if wanted in columns else matching(columns, [wanted])
     if len(found) != 1:
         raise ValueError(f"{setting} '{wanted}' is not one of the columns {list(columns)}.")
@@ -91,7 +91,7 @@ def _choose_fields(rows: list[Row], options: Options) -> tuple[str, str | None] 
         return None
     text_field = choose_text(columns, options.text_field)
     if options.id_field:
-        return text_field, _choose(columns, options.id_field, "--id-field")
+        return text_field, choose_column(columns, options.id_field, "--id-field")
     return text_field, next((c for c in matching(columns, ID_NAMES) if c != text_field), None)
 
 

@@ -13,12 +13,16 @@ Line = tuple[int, str | ValueError]
 
 
 def read_delimited(source: Source) -> Iterator[Record]:
+    return to_records(read_rows(source), source.options)
+
+
+def read_rows(source: Source) -> Iterator[Row]:
     csv.field_size_limit(2**31 - 1)  # the reader's own limits apply
     head = source.decode_head()[0].removeprefix("\ufeff")
     if not head.strip():
         return iter(())
     delimiter, header, header_end = find_header(head, source.options)
-    return to_records(_rows(source, delimiter, header, header_end), source.options)
+    return _rows(source, delimiter, header, header_end)
 
 
 def _rows(source: Source, delimiter: str, header: list[str], header_end: int) -> Iterator[Row]:

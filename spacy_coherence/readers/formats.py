@@ -43,7 +43,7 @@ UNREAD = {
     ),
     **dict.fromkeys((".xls", ".xlsx", ".ods", ".numbers"), "Save it as CSV."),
     **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".xz", ".zst"), "Unpack it first."),
-    ".conllu": "Only `prepare` reads treebanks.",
+    ".conllu": "Only `train` and `prepare` read treebanks.",
 }
 _SIGNATURES = {b"%PDF-": ".pdf", b"{\\rtf": ".rtf", b"\xd0\xcf\x11\xe0": ".doc"}
 _OPENINGS = {

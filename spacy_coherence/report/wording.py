@@ -30,7 +30,8 @@ def agreement_of(calibration: Calibration | None) -> str:
     if not calibration or (rho := calibration.agreement) is None:
         return "How far this model agrees with human raters has not been measured."
     degree = next((words for bound, words in _DEGREES.items() if rho < bound), "agrees well")
+    texts = "learners' essays" if "essays" in calibration.bands else "texts like those it learnt"
     return (
-        f"This model {degree} with human raters of learners' essays: the rank correlation is "
+        f"This model {degree} with human raters of {texts}: the rank correlation is "
         f"{rho:.2f}, where 0 is no agreement and 1 is full."
     )

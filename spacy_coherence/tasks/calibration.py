@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
 from ..damage import intruder, shuffle, swap
 from ..document import Document, batch_documents, sentence_ranges
@@ -36,7 +37,7 @@ class Scale:
 class Calibration:
     """`bands` holds the 10th, 50th and 90th percentile of each kind of held-out passage.
 
-    `agreement` is Spearman's rho with people's ratings of the band `essays`, if that was measured.
+    `agreement` is Spearman's rho with people's ratings on held-out text, if that was measured.
     """
 
     documents: Scale = Scale()
@@ -46,15 +47,32 @@ class Calibration:
 
 
 def calibrate(network: Network, documents: Iterable[Document]) -> Calibration:
-    """Fit on held-out documents, of which the first eight sentences are used."""
+    """Fit on held-out documents, of which the first eight sentences are used.
+
+    A model of ratings reads them whole, and its scale follows its classes.
+    """
+    documents = [document for document in documents if len(document) >= 2]
+    if not network.classes:
+        documents = [document.part(range(_PASSAGE_SENTENCES)) for document in documents]
     rows, pairs = _score_versions(network, documents)
     if "intruder" not in rows:
         raise ValueError("Calibration needs at least two documents of two sentences or more.")
-    scale = fit_scale(rows["as_written"], torch.cat([rows[kind] for kind in _DAMAGES]))
+    if network.classes:
+        scale = _follow_classes(rows["as_written"], rows.pop("classes"))
+    else:
+        scale = fit_scale(rows["as_written"], torch.cat([rows[kind] for kind in _DAMAGES]))
     bands = {kind: band_of(scale(raw).tolist()) for kind, raw in rows.items()}
     if not pairs:
         return Calibration(scale, bands=bands)
     return Calibration(scale, fit_scale(pairs["true"], pairs["false"]), bands)
+
+
+def _follow_classes(raw: Tensor, classes: Tensor) -> Scale:
+    """The classes share 0 to 1 equally, and a text scores near the middle of its expected one."""
+    middles = (torch.arange(classes.shape[1]) + 0.5) / classes.shape[1]
+    wanted, raw = (normalize(classes, p=1) @ middles).double().logit(eps=1e-6), raw.double()
+    slope = max(float(wanted.std() / raw.std().clamp(min=1e-9)), 1e-3)
+    return Scale(slope, float(wanted.mean() - slope * raw.mean()))
 
 
 def band_of(scores: list[float]) -> list[float]:
@@ -62,12 +80,11 @@ def band_of(scores: list[float]) -> list[float]:
 
 
 def _score_versions(
-    network: Network, documents: Iterable[Document]
+    network: Network, passages: Iterable[Document]
 ) -> tuple[dict[str, Tensor], dict[str, Tensor]]:
     rng = Random(0)
     rows: dict[str, list[Tensor]] = defaultdict(list)
     pairs: dict[str, list[Tensor]] = defaultdict(list)
-    passages = (d.part(range(_PASSAGE_SENTENCES)) for d in documents if len(d) >= 2)
     for batch in batch_documents(passages):
         if len(batch) < 2:
             continue
@@ -81,6 +98,8 @@ def _score_versions(
             orders = Orders.of_documents(zip(batch, version, strict=True))
             scores = network.score(encoded, orders)
             rows[kind].append(scores.rows.cpu())
+            if scores.classes is not None and kind == "as_written":
+                rows["classes"].append(scores.classes.cpu())
             if scores.pairs is not None and kind == "as_written":
                 pairs["true"].append(scores.pairs.cpu())
             elif scores.pairs is not None and kind != "unrelated":

@@ -11,7 +11,7 @@ from ..nn.network import Network
 from ..orders import Orders
 from ..roles import OBJECT, SUBJECT
 from .base import Observation, Task, Trial
-from .statistics import Tally
+from .statistics import Tally, pearson
 
 _ROLE_NAMES = {"subject": SUBJECT, "object": OBJECT}
 _MOST_UNKNOWN = 0.1  # of the labels. Over a fifth of spaCy's are not UD's, and the reverse.
@@ -28,11 +28,18 @@ class Classes(Task):
         for document, row in zip(trial.documents, classes.tolist(), strict=True):
             if document.rating not in (None, *names):
                 raise ValueError(f"A text is rated '{document.rating}', not one of {names}.")
-            yield {"rating": document.rating, "predicted": names[int(np.argmax(row))]}
+            yield {
+                "rating": document.rating,
+                "predicted": names[int(np.argmax(row))],
+                "place": None if document.rating is None else names.index(document.rating),
+                "expected": float(np.average(range(len(row)), weights=np.add(row, 1e-12))),
+            }
 
     def tally(self, observations: Sequence[Observation]) -> dict[str, Tally]:
         hits = ((o["rating"] == o["predicted"], o["rating"] is not None) for o in observations)
-        return {"class_acc": Tally.of_shares(hits)}
+        rated = ((o["place"], o["expected"]) for o in observations if o["rating"] is not None)
+        moments = np.array([[1, x, y, x * x, y * y, x * y] for x, y in rated]).reshape(-1, 6)
+        return {"class_acc": Tally.of_shares(hits), "class_correlation": Tally(moments, pearson)}
 
 
 def confusion(

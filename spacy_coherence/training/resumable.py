@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
@@ -21,8 +21,13 @@ _CHECKPOINT = "checkpoint"
 _RUN = (_CHECKPOINT, "model-best", "model-last")
 
 
-def train(config: Config, output: Path, *, gpu_id: int) -> None:
-    """Write `model-best` and `model-last` as `spacy train` does, and `checkpoint` beside them."""
+def train(
+    config: Config, output: Path, *, gpu_id: int, ends_at: Callable[[int], bool] = lambda _: False
+) -> Progress:
+    """Write `model-best` and `model-last` as `spacy train` does, and `checkpoint` beside them.
+
+    `ends_at` hears of each step, and may end the run there.
+    """
     fingerprint = _fingerprint(config)
     progress = read_progress(output / _CHECKPOINT)
     if progress and (progress.fingerprint != fingerprint or not (output / "model-best").is_dir()):
@@ -31,13 +36,14 @@ def train(config: Config, output: Path, *, gpu_id: int) -> None:
         _set_aside(output)
     if progress and progress.finished:
         print(f"{output} finished at step {progress.step}. Nothing to do.")
-        return
+        return progress
     nlp = init_nlp(config, use_gpu=gpu_id)
     settings = registry.resolve(nlp.config.interpolate()["training"], schema=ConfigSchemaTraining)
     if progress:
         print(f"Resuming from step {progress.step}.")
-    _Run(nlp, settings, output, progress or Progress(fingerprint)).run()
-    print(f"Saved the best pipeline to {output / 'model-best'}")
+    progress = progress or Progress(fingerprint)
+    _Run(nlp, settings, output, progress).run(ends_at)
+    return progress
 
 
 def _set_aside(output: Path) -> None:
@@ -74,7 +80,7 @@ class _Run:
         self.train_corpus, dev_corpus = resolve_dot_names(nlp.config.interpolate(), names)
         self.evaluate = loop.create_evaluation_callback(nlp, dev_corpus, settings["score_weights"])
 
-    def run(self) -> None:
+    def run(self, ends_at: Callable[[int], bool]) -> None:
         settings, progress = self.settings, self.progress
         first_step, first_second = progress.step, progress.seconds
         log, close_log = settings["logger"](self.nlp, sys.stdout, sys.stderr)
@@ -89,6 +95,8 @@ class _Run:
             log(None if info["score"] is None else info)
             patience, max_steps = settings["patience"], settings["max_steps"]
             if 0 < patience <= info["step"] - progress.best_step or 0 < max_steps <= info["step"]:
+                break
+            if ends_at(info["step"]):
                 break
         if info["score"] is None:
             with self.nlp.use_params(self.optimizer.averages):

@@ -1,0 +1,116 @@
+"""A scorer that follows people's ratings, around one that knows order."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from ..nn.encoded import Encoded, Scores
+from ..nn.network import Scorer
+from ..nn.ragged import index_on, row_sum, take
+from ..orders import Indices, Orders
+from ..ridge import fit_ridge
+
+_LEAST_ORDER = 0.1  # of the ratings' spread
+_LOGISTIC_SPREAD = np.pi / np.sqrt(3)
+
+
+class RatedScorer(Scorer):
+    """A whole text scores a linear map of its means, plus a positive multiple of `inner`'s score.
+
+    The means are blind to order, so ratings cannot undo what `inner` knows of it. Pairs and
+    parts of texts keep `inner`'s scores. Thresholds cut the score into ordered classes.
+    """
+
+    def __init__(self, inner: Scorer) -> None:
+        super().__init__()
+        if inner.is_grid:
+            raise ValueError("RatedScorer reads words, which a grid does not have.")
+        self.inner, self.needs_language_model = inner, inner.needs_language_model
+        self.has_pairs, self.has_markers = inner.has_pairs, inner.has_markers
+        self.has_attention = inner.has_attention
+
+    @property
+    def unrated(self) -> Scorer:
+        return self.inner
+
+    def build(self, **facts: Any) -> None:
+        if not facts["classes"]:
+            raise ValueError("RatedScorer needs a Ratings block under `objectives`.")
+        self.inner.settle(**facts | {"classes": 0})
+        self.head = _Head(2 * facts["token_width"] + facts["sentence_width"] + 2, facts["classes"])
+
+    def score_pairs(self, encoded: Encoded, first: Indices, second: Indices) -> Tensor:
+        return self.inner.score_pairs(encoded, first, second)
+
+    def attend(self, encoded: Encoded, orders: Orders) -> Tensor:
+        return self.inner.attend(encoded, orders)
+
+    def forward(self, encoded: Encoded, orders: Orders) -> Scores:
+        inner: Scores = self.inner(encoded, orders)
+        rows = inner.rows.float()
+        if orders.whole.any():
+            # Texts differ little in their means, and bfloat16 would round that away.
+            with torch.autocast(rows.device.type, enabled=False):
+                rated = self.head(_means(encoded, orders), rows)
+            rows = torch.where(torch.as_tensor(orders.whole, device=rows.device), rated, rows)
+        return Scores(rows, inner.pairs, self.head.classes(rows))
+
+    @torch.no_grad()
+    def fit(self, batches: Iterable[tuple[Encoded, Orders]], places: Sequence[int]) -> None:
+        """Solve the head for the encoder as it stands. Gradients alone would need far more texts.
+
+        `places` are the rows' classes, counted from the lowest.
+        """
+        seen = [(_means(*batch), self.inner(*batch).rows) for batch in batches]
+        means, inner = (torch.cat(part).double().cpu().numpy() for part in zip(*seen, strict=True))
+        ratings = np.array(places, dtype=np.float64)
+        spread = inner.std() + 1e-6
+        shared = np.mean((inner - inner.mean()) / spread * (ratings - ratings.mean()))
+        order = max(shared, _LEAST_ORDER * ratings.std()) / spread
+        rest = ratings - order * inner
+        ridge = fit_ridge(means, rest)
+        # Logistic noise as wide as the errors on texts that the fit has not seen.
+        slope = _LOGISTIC_SPREAD / max((rest - ridge.left_out).std(), 0.1)
+        thresholds = np.arange(len(self.head.thresholds)) + 0.5
+        for parameter, value in (
+            (self.head.means.weight, slope * ridge.weights),
+            (self.head.means.bias, slope * (ridge.bias - ratings.mean())),
+            (self.head.log_order, np.log(slope * order)),
+            (self.head.thresholds, slope * (thresholds - ratings.mean())),
+        ):
+            parameter.copy_(torch.as_tensor(value))
+
+
+class _Head(nn.Module):
+    def __init__(self, width: int, classes: int) -> None:
+        super().__init__()
+        self.means = nn.Linear(width, 1)
+        self.log_order = nn.Parameter(torch.zeros(1))
+        self.thresholds = nn.Parameter(torch.zeros(classes - 1))
+
+    def forward(self, means: Tensor, inner: Tensor) -> Tensor:
+        rated: Tensor = self.means(means)[:, 0] + self.log_order.exp() * inner
+        return rated
+
+    def classes(self, rows: Tensor) -> Tensor:
+        """The chances (rows, classes) of a proportional-odds model."""
+        below = torch.sigmoid(self.thresholds.sort().values - rows[:, None])
+        return pad(below, (0, 1), value=1.0) - pad(below, (1, 0))
+
+
+def _means(encoded: Encoded, orders: Orders) -> Tensor:
+    """Each row's mean state, mean squared state and mean sentence, and its lengths."""
+    states, lengths = encoded.token_states.float(), encoded.tokens.lengths
+
+    def total(of_sentences: Tensor) -> Tensor:
+        return row_sum(take(of_sentences, orders.indices), orders.lengths)
+
+    tokens = total(index_on(states, lengths)[:, None].float())
+    sentences = index_on(states, orders.lengths)[:, None].float()
+    words = total(row_sum(torch.cat([states, states.square()], dim=1), lengths)) / tokens
+    vectors = total(encoded.sentence_vectors.float()) / sentences
+    return torch.cat([words, vectors, tokens.log(), sentences.log()], dim=1)

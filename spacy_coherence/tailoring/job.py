@@ -1,0 +1,198 @@
+"""Prepare, train, judge, calibrate and store. A second call goes on where a killed one stopped."""
+
+import hashlib
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import spacy
+from spacy.training.initialize import init_nlp
+from tqdm import tqdm
+from tqdm.contrib import DummyTqdmFile
+
+from ..corpora.passages import Passage
+from ..corpora.prepare import SUMMARY, write_corpus
+from ..files import replacing
+from ..pipeline.bundle import Bundle
+from ..training.calibrating import calibrate_bundle
+from ..training.resumable import train
+from .budget import count_steps
+from .figures import HeldOut, is_gain, order_figures, rating_figures
+from .finishing import bundle_of, observe_held_out, read_split, save_model
+from .folders import Folders
+from .recipe import Recipe
+from .scale import Scale
+from .splits import Split, cut, deal
+from .surface import predict_by_surface
+from .texts import Tell, Text
+
+_DEV_WORDS = 60_000  # that each evaluation reads
+_CALIBRATION_WORDS = 150_000
+_PARSED_WORDS_A_MINUTE = 20_000  # of the budget, which leaves most of it to training
+_TRAINING_SHARE = 0.92
+
+
+@dataclass(frozen=True)
+class Job:
+    """`steps` overrides the time. `began` is the clock's reading when the command started."""
+
+    texts: Sequence[Text]
+    scale: Scale | None
+    recipe: Recipe
+    folders: Folders
+    parser: str | None
+    minutes: float
+    steps: int | None
+    began: float
+    name: str
+    keep_corpus: Path | None
+    gpu_id: int
+    tell: Tell
+
+    @cached_property
+    def _splits(self) -> list[Split]:
+        return deal(self.texts, is_rated=bool(self.scale))
+
+    @cached_property
+    def _passages(self) -> list[list[Passage]]:
+        return cut(self.texts, self.scale)
+
+    def run(self) -> dict[str, Any]:
+        """Returns the report."""
+        plan, held = self.folders.open_plan(self._key()), HeldOut()
+        corpora = [self._prepare(number) for number in range(len(self._splits))]
+        if "steps" not in plan:
+            plan["steps"] = self.steps or self._count_steps(corpora[0])
+            self.folders.save_plan(plan)
+        for number, (split, corpus) in enumerate(zip(self._splits, corpora, strict=True)):
+            sizes = ", ".join(f"{len(places):,} for {part}" for part, places in split.items())
+            which = f"Run {number + 1} of {len(corpora)}" if len(corpora) > 1 else "Training"
+            self.tell(f"{which}: {plan['steps']:,} steps. Texts: {sizes}.")
+            trained, steps = self._train(number, corpus, plan["steps"])
+            bundle = bundle_of(spacy.load(trained))
+            bundle.round_to_half()
+            if "test" in split:
+                self._judge(bundle, split, corpus, held)
+        report = self._report(held) | {"steps": steps, "planned_steps": plan["steps"]}
+        self._calibrate(bundle, corpus, report)
+        report = {"model": bundle.identify()} | report
+        self.folders.check()
+        if self.keep_corpus:
+            with replacing(self.keep_corpus) as draft:
+                shutil.copytree(corpus, draft)
+        save_model(bundle, trained, self.folders.output, self.keep_corpus, report)
+        self.folders.clear_work()
+        return report
+
+    def _key(self) -> str:
+        recipe = self.recipe
+        start = recipe.start.identify() if recipe.start else None
+        settings = recipe.lang, recipe.source, start, recipe.encoder, self.parser
+        digest = hashlib.sha256(repr((settings, self.minutes, self.steps)).encode())
+        for passages in self._passages:
+            digest.update(repr(passages).encode())
+        return digest.hexdigest()
+
+    def _words(self, places: Sequence[int]) -> int:
+        return sum(passage.size for i in places for passage in self._passages[i])
+
+    def _prepare(self, number: int) -> Path:
+        corpus, split = self.folders.work / f"corpus-{number}", self._splits[number]
+        if not (corpus / SUMMARY).is_file():
+            write_corpus(
+                {part: [p for i in own for p in self._passages[i]] for part, own in split.items()},
+                corpus,
+                lang=self.recipe.lang,
+                parser=self.parser,
+                gold=self.recipe.has_labels and not self.parser,
+                entities=False,
+                parse_words=max(
+                    1, round(self.minutes * _PARSED_WORDS_A_MINUTE / len(self._splits))
+                ),
+                workers=1,
+                unreadable=[],
+            )
+        return corpus
+
+    def _seconds_left(self) -> float:
+        return self.began + 60 * self.minutes - monotonic()
+
+    def _count_steps(self, corpus: Path) -> int:
+        words = {part: self._words(places) for part, places in self._splits[0].items()}
+        evaluations = 9 * min(words["dev"], _DEV_WORDS) + 2 * words["test"]
+        calibration = 4 * min(words["dev"], _CALIBRATION_WORDS) / len(self._splits)
+        return count_steps(
+            self.recipe,
+            corpus,
+            seconds=self._seconds_left() / len(self._splits),
+            read_words=evaluations + calibration + (words["train"] / 2 if self.scale else 0),
+            train_words=words["train"],
+            gpu_id=self.gpu_id,
+        )
+
+    def _dev_limit(self, split: Split, words: int) -> int:
+        """The number of dev passages that hold about so many words."""
+        count = sum(len(self._passages[i]) for i in split["dev"])
+        return max(2, min(count, round(count * words / self._words(split["dev"]))))
+
+    def _train(self, number: int, corpus: Path, steps: int) -> tuple[Path, int]:
+        limit = self._dev_limit(self._splits[number], _DEV_WORDS)
+        config = self.recipe.config(corpus, steps=steps, dev_limit=limit)
+        share = _TRAINING_SHARE * self._seconds_left() / (len(self._splits) - number)
+        folder, deadline = self.folders.work / f"run-{number}", monotonic() + share
+        bar = tqdm(total=steps, unit="step", disable=None, leave=False, file=sys.stderr)
+        with bar, redirect_stdout(DummyTqdmFile(sys.stderr)):  # type: ignore[type-var]
+
+            def ends_at(step: int) -> bool:
+                bar.update(step - bar.n)
+                return not self.steps and step > 0 and monotonic() > deadline
+
+            progress = train(config, folder, gpu_id=self.gpu_id, ends_at=ends_at)
+        return folder / "model-best", progress.step
+
+    def _before(self, corpus: Path) -> Bundle:
+        """The network as training found it, without a head for ratings."""
+        config = replace(self.recipe, is_rated=False).config(corpus, steps=1, dev_limit=0)
+        return self.recipe.start or bundle_of(init_nlp(config, use_gpu=self.gpu_id))
+
+    def _judge(self, bundle: Bundle, split: Split, corpus: Path, held: HeldOut) -> None:
+        passages = read_split(corpus / "test", self.recipe.lang)
+        owners, documents = [i for i, _ in passages], [document for _, document in passages]
+        before = self._before(corpus).network.to(next(bundle.network.parameters()).device)
+        held.owners += owners
+        held.before += observe_held_out(before, documents, rated=False)
+        held.after += observe_held_out(bundle.network, documents, rated=bool(self.scale))
+        if self.scale:
+            known = [self.texts[i] for i in split["train"] + split["dev"]]
+            places = [self.scale.place(text.rating) for text in known]
+            new = [self.texts[i] for i in owners]
+            held.surface += predict_by_surface(known, places, new).tolist()
+            held.majority += [Counter(places).most_common(1)[0][0]] * len(owners)
+
+    def _report(self, held: HeldOut) -> dict[str, Any]:
+        order = order_figures(held)
+        ratings = rating_figures(held, self.texts, self.scale) if self.scale else None
+        return {
+            "start": self.recipe.start.identify() if self.recipe.start else None,
+            "texts": len(self.texts),
+            "held_out_texts": len(set(held.owners)),
+            "cross_validated": len(self._splits) > 1,
+            "order": order,
+            "ratings": ratings,
+            "is_better": is_gain(ratings["gain"]["rho"] if ratings else order["pra"]["gain"]),
+        }
+
+    def _calibrate(self, bundle: Bundle, corpus: Path, report: dict[str, Any]) -> None:
+        passages = read_split(corpus / "dev", self.recipe.lang)
+        limit = self._dev_limit(self._splits[-1], _CALIBRATION_WORDS)
+        bundle.name = self.name
+        calibrate_bundle(bundle, [document for _, document in passages[:limit]])
+        if bundle.calibration and report["ratings"] and (rho := report["ratings"]["after"]["rho"]):
+            bundle.calibration = replace(bundle.calibration, agreement=round(rho["value"], 3))

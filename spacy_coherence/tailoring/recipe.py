@@ -1,0 +1,105 @@
+"""The spaCy config that trains a user's model."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spacy.util import load_config
+from thinc.api import Config
+
+from ..encoders.transformer import TransformerEncoder
+from ..pipeline.bundle import Bundle
+
+_SCRATCH = Path(__file__).with_name("recipe.cfg")
+_EVALUATIONS = 8
+_TRAINED_LAYERS = 2
+_RATED, _LABELS = "spacy_coherence.RatedScorer.v1", "spacy_coherence.DependencyLabels.v1"
+_RATINGS = "spacy_coherence.Ratings.v1"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Starts from the model `start`, named `source`, from an `encoder`, or from neither."""
+
+    lang: str
+    source: str | None
+    start: Bundle | None
+    encoder: str | None
+    has_labels: bool
+    is_rated: bool
+
+    def __post_init__(self) -> None:
+        network = self.start.network if self.start else None
+        if network and (
+            network.encoder.needs
+            or not network.scorer.has_pairs
+            or "members" in self._model(Config())["encoder"]
+        ):
+            raise ValueError(
+                f"'{self.source}' is an ensemble, reads a parse or has no pair scores, and `train` "
+                "cannot go on from such a model. Train its config with `fit`."
+            )
+
+    @property
+    def is_from_scratch(self) -> bool:
+        return not self.start and not self.encoder
+
+    @property
+    def most_epochs(self) -> int:
+        """Past these a model only learns its texts by heart."""
+        return 12 if self.is_from_scratch else 6
+
+    def config(self, corpus: Path, *, steps: int, dev_limit: int) -> Config:
+        config = load_config(_SCRATCH, interpolate=False)
+        config["nlp"]["lang"] = self.lang
+        config["paths"] = {split: str(corpus / split) for split in ("train", "dev")}
+        config["corpora"]["dev"]["limit"] = dev_limit
+        config["components"]["coherence"]["model"] = self._with_objectives(self._model(config))
+        initialize, training = config["initialize"]["components"]["coherence"], config["training"]
+        if self.start:
+            config["paths"]["start"] = self.source
+            initialize["start"] = _block("TrainedModel", "@misc", source="${paths.start}")
+        elif self.encoder:
+            config["paths"]["transformer"] = self.encoder
+            initialize["encoder"] = _block("Transformer", "@misc", source="${paths.transformer}")
+        training |= {"max_steps": steps, "eval_frequency": -(-steps // _EVALUATIONS)}
+        training["optimizer"]["learn_rate"] |= {
+            "initial_rate": self._learning_rate,
+            "warmup_steps": min(20, steps // 2),
+        }
+        if self.is_rated:
+            training["score_weights"] = {"coherence_class_correlation": 0.8, "coherence_pra": 0.2}
+        return config
+
+    @property
+    def _learning_rate(self) -> float:
+        if self.start:
+            return 1e-4 if isinstance(self.start.network.encoder, TransformerEncoder) else 1e-3
+        return 5e-4 if self.encoder else 3e-3
+
+    def _model(self, config: Config) -> dict[str, Any]:
+        if self.start:
+            return deepcopy(self.start.architecture)
+        model: dict[str, Any] = config["components"]["coherence"]["model"]
+        if self.encoder:
+            model["encoder"] = _block("TransformerEncoder", trained_layers=_TRAINED_LAYERS)
+            model["mixed_precision"] = True
+        return model
+
+    def _with_objectives(self, model: dict[str, Any]) -> dict[str, Any]:
+        if model["scorer"]["@architectures"] == _RATED:
+            model["scorer"] = model["scorer"]["inner"]
+        own = {k: v for k, v in model["objectives"].items() if v["@losses"] != _RATINGS}
+        labels = {k: v for k, v in own.items() if v["@losses"] == _LABELS}
+        model["objectives"] = {k: v for k, v in own.items() if k not in labels}
+        if self.has_labels and not model.get("frozen_encoder"):
+            model["objectives"] |= labels or {"labels": {"@losses": _LABELS, "weight": 0.2}}
+        if self.is_rated:
+            model["scorer"] = {"@architectures": _RATED, "inner": model["scorer"]}
+            model["objectives"]["ratings"] = {"@losses": _RATINGS, "weight": 1.0, "log_loss": True}
+        return model
+
+
+def _block(name: str, registry: str = "@architectures", **settings: Any) -> dict[str, Any]:
+    return {registry: f"spacy_coherence.{name}.v1", **settings}
