@@ -49,8 +49,11 @@ def count_baselines(corpus: Path) -> Iterator[tuple[str, list[Observations]]]:
     majority = Counter(ratings).most_common(1)[0][0]
     by_length = np.searchsorted(best_cuts(words, ratings, len(classes)), test_words, side="right")
     for name, guesses in (("majority", [majority] * len(test_words)), ("word_count", by_length)):
-        pairs = zip(test_ratings, guesses, strict=True)
-        yield name, [{"classes": {"rating": classes[r], "predicted": classes[g]}} for r, g in pairs]
+        rows = (
+            {"rating": classes[r], "predicted": classes[g], "place": r, "expected": float(g)}
+            for r, g in zip(test_ratings, guesses, strict=True)
+        )
+        yield name, [{"classes": row} for row in rows]
 
 
 def best_cuts(words: Sequence[int], ratings: Sequence[int], classes: int) -> Sequence[float]:

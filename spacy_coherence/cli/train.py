@@ -100,7 +100,7 @@ def train(
         scale=scale,
         recipe=recipe,
         folders=folders,
-        parser=parser,
+        parser=parser if recipe.has_labels else None,
         minutes=minutes,
         steps=steps,
         began=began,

@@ -47,7 +47,8 @@ def _number(value: float | None, digits: int) -> str:
 
 
 def spell_figure(figure: dict[str, float] | None) -> str:
-    return "{value:.3f} ({low:.3f} to {high:.3f})".format(**figure) if figure else "-"
+    text = "{value:.3f} ({low:.3f} to {high:.3f})".format(**figure) if figure else "-"
+    return text.replace("-0.000", "0.000")
 
 
 def align(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -95,8 +95,8 @@ def initialize_network(
 
 
 def fit_ratings(network: Network, documents: Iterable[Document]) -> None:
-    """Give a RatedScorer its first head."""
-    if isinstance(network.scorer, RatedScorer):
+    """Give a RatedScorer over a frozen encoder its first head."""
+    if isinstance(network.scorer, RatedScorer) and network.frozen_encoder:
         usable = (d for d in documents if len(d) >= 2 and d.rating in network.classes)
         rated = list(islice(usable, _DOCS_FOR_RATINGS))
         places = [network.classes.index(str(document.rating)) for document in rated]

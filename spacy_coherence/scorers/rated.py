@@ -61,9 +61,10 @@ class RatedScorer(Scorer):
 
     @torch.no_grad()
     def fit(self, batches: Iterable[tuple[Encoded, Orders]], places: Sequence[int]) -> None:
-        """Solve the head for the encoder as it stands. Gradients alone would need far more texts.
+        """Solve the head for a frozen encoder. Gradients alone would need far more texts.
 
-        `places` are the rows' classes, counted from the lowest.
+        `places` are the rows' classes, counted from the lowest. The solution leans on small
+        differences between texts, and one step of an encoder that learns would undo it.
         """
         seen = [(_means(*batch), self.inner(*batch).rows) for batch in batches]
         means, inner = (torch.cat(part).double().cpu().numpy() for part in zip(*seen, strict=True))
@@ -89,8 +90,8 @@ class _Head(nn.Module):
     def __init__(self, width: int, classes: int) -> None:
         super().__init__()
         self.means = nn.Linear(width, 1)
-        self.log_order = nn.Parameter(torch.zeros(1))
-        self.thresholds = nn.Parameter(torch.zeros(classes - 1))
+        self.log_order = nn.Parameter(torch.full((1,), -1.0))
+        self.thresholds = nn.Parameter((torch.arange(1, classes) / classes).logit())
 
     def forward(self, means: Tensor, inner: Tensor) -> Tensor:
         rated: Tensor = self.means(means)[:, 0] + self.log_order.exp() * inner

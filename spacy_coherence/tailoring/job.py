@@ -27,7 +27,7 @@ from .budget import count_steps
 from .figures import HeldOut, is_gain, order_figures, rating_figures
 from .finishing import bundle_of, observe_held_out, read_split, save_model
 from .folders import Folders
-from .recipe import Recipe
+from .recipe import EVALUATIONS, Recipe
 from .scale import Scale
 from .splits import Split, cut, deal
 from .surface import predict_by_surface
@@ -126,7 +126,7 @@ class Job:
 
     def _count_steps(self, corpus: Path) -> int:
         words = {part: self._words(places) for part, places in self._splits[0].items()}
-        evaluations = 9 * min(words["dev"], _DEV_WORDS) + 2 * words["test"]
+        evaluations = (EVALUATIONS + 1) * min(words["dev"], _DEV_WORDS) + 2 * words["test"]
         calibration = 4 * min(words["dev"], _CALIBRATION_WORDS) / len(self._splits)
         return count_steps(
             self.recipe,

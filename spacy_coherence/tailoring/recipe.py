@@ -12,7 +12,8 @@ from ..encoders.transformer import TransformerEncoder
 from ..pipeline.bundle import Bundle
 
 _SCRATCH = Path(__file__).with_name("recipe.cfg")
-_EVALUATIONS = 8
+EVALUATIONS = 6
+_FEWEST_STEPS_BETWEEN = 25
 _TRAINED_LAYERS = 2
 _RATED, _LABELS = "spacy_coherence.RatedScorer.v1", "spacy_coherence.DependencyLabels.v1"
 _RATINGS = "spacy_coherence.Ratings.v1"
@@ -46,9 +47,16 @@ class Recipe:
         return not self.start and not self.encoder
 
     @property
+    def keeps_encoder(self) -> bool:
+        """A set of ratings is too small to improve a trained encoder."""
+        own = self.start.architecture if self.start else {}
+        is_frozen = own.get("frozen_encoder") and own["scorer"]["@architectures"] != _RATED
+        return bool(is_frozen) or (self.is_rated and not self.is_from_scratch)
+
+    @property
     def most_epochs(self) -> int:
         """Past these a model only learns its texts by heart."""
-        return 12 if self.is_from_scratch else 6
+        return 12 if self.is_from_scratch else 2 if self.start and self.is_rated else 6
 
     def config(self, corpus: Path, *, steps: int, dev_limit: int) -> Config:
         config = load_config(_SCRATCH, interpolate=False)
@@ -63,7 +71,8 @@ class Recipe:
         elif self.encoder:
             config["paths"]["transformer"] = self.encoder
             initialize["encoder"] = _block("Transformer", "@misc", source="${paths.transformer}")
-        training |= {"max_steps": steps, "eval_frequency": -(-steps // _EVALUATIONS)}
+        frequency = max(-(-steps // EVALUATIONS), _FEWEST_STEPS_BETWEEN)
+        training |= {"max_steps": steps, "eval_frequency": frequency}
         training["optimizer"]["learn_rate"] |= {
             "initial_rate": self._learning_rate,
             "warmup_steps": min(20, steps // 2),
@@ -75,7 +84,8 @@ class Recipe:
     @property
     def _learning_rate(self) -> float:
         if self.start:
-            return 1e-4 if isinstance(self.start.network.encoder, TransformerEncoder) else 1e-3
+            is_transformer = isinstance(self.start.network.encoder, TransformerEncoder)
+            return 1e-4 if is_transformer and not self.keeps_encoder else 1e-3
         return 5e-4 if self.encoder else 3e-3
 
     def _model(self, config: Config) -> dict[str, Any]:
@@ -93,7 +103,8 @@ class Recipe:
         own = {k: v for k, v in model["objectives"].items() if v["@losses"] != _RATINGS}
         labels = {k: v for k, v in own.items() if v["@losses"] == _LABELS}
         model["objectives"] = {k: v for k, v in own.items() if k not in labels}
-        if self.has_labels and not model.get("frozen_encoder"):
+        model["frozen_encoder"] = self.keeps_encoder
+        if self.has_labels:
             model["objectives"] |= labels or {"labels": {"@losses": _LABELS, "weight": 0.2}}
         if self.is_rated:
             model["scorer"] = {"@architectures": _RATED, "inner": model["scorer"]}

@@ -1,7 +1,7 @@
 """What a user's model starts from, in which language, and with which dependency labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import spacy
 
@@ -61,7 +61,10 @@ class Start:
         words = sum(text.words for text in texts)
         origin = self.source or self.encoder or "scratch"
         tell(f"{len(texts):,} texts, {words:,} words, in '{self.lang}'. Starting from {origin}.")
-        if has_labels:
+        if recipe.keeps_encoder:
+            recipe = replace(recipe, has_labels=False)
+            tell("Its encoder stays as it is, so the task of dependency labels is left out.")
+        elif has_labels:
             tell(f"Dependency labels come from {self.parser or 'the treebank'}.")
         else:
             lacking = (
