@@ -34,18 +34,18 @@ _ANALYSES = {
     "minimal-pairs": Test(MINIMAL_PAIRS, ("minimal_pairs",)),
 }
 
-# Up to a quarter of an hour of one core each.
+# About a quarter of an hour of one core each.
 _BUDGETS: dict[str, Overrides] = {
-    "clique3": {EPOCHS: 7},
-    "clique7": {EPOCHS: 7},
-    "seq2seq": {EPOCHS: 3, DEV: 100},
-    "vae_seq2seq": {EPOCHS: 3, DEV: 100},
+    "clique3": {EPOCHS: 3, DEV: 200},
+    "clique7": {EPOCHS: 3, DEV: 200},
+    "seq2seq": {EPOCHS: 1, DEV: 20},
+    "vae_seq2seq": {EPOCHS: 1, DEV: 20},
     "lm": {EPOCHS: 4, DEV: 100, f"{MODEL}.scorer.context": 1},
     "lcd": {EPOCHS: 10},
-    "lcd_i": {EPOCHS: 8},
-    "lcd_l": {EPOCHS: 10},
+    "lcd_i": {EPOCHS: 5, DEV: 200, "corpora.train.limit": 3000},
+    "lcd_l": {EPOCHS: 5, DEV: 200},
 }
-_SHORT: Overrides = {EPOCHS: 3}
+_SHORT: Overrides = {EPOCHS: 1, DEV: 20}
 
 
 def _model(config: str, study: str, suffix: str = "") -> Variant:
@@ -69,14 +69,19 @@ def _ablations(model: Variant) -> list[Variant]:
     ]
 
 
+def _halved(budget: Overrides) -> Overrides:
+    return budget | {EPOCHS: budget[EPOCHS] // 2, DEV: 100}
+
+
 def _on_the_sample() -> dict[str, Study]:
-    tests = {"A": Test("wiki/A"), **_domains("wiki", DOMAINS, "--limit", 200)}
+    tests = {"A": Test("wiki/A", options=("--limit", 500))}
+    tests |= _domains("wiki", DOMAINS, "--limit", 100)
     tests["WSJ"] = Test("wsj-sample")
     slow = {"A-slow": Test("wiki/A", _SLOW_TASKS, ("--limit", 100))}
     slow["D-slow"] = Test("wiki/D-CelestialBody", ("reconstruction",), ("--limit", 100))
     xu = [replace(_model(name, "wiki"), overrides=_BUDGETS[name]) for name in MODELS]
     farag = [
-        replace(v, seeds=1, tests=tests, overrides=v.overrides | {EPOCHS: v.overrides[EPOCHS] // 2})
+        replace(v, seeds=1, tests=tests, overrides=_halved(v.overrides))
         for v in FARAG["wikipedia"].variants
     ]
     short = Variant("lcd", "lcd", overrides=_SHORT)

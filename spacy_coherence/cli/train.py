@@ -22,8 +22,8 @@ from . import options as option
 from .terminal import Failures, note_unread, say
 
 
-def _start(help: str) -> Any:
-    return typer.Option(help=help, rich_help_panel="Start")
+def _start(help: str, **settings: Any) -> Any:
+    return typer.Option(help=help, rich_help_panel="Start", **settings)
 
 
 def _ratings(help: str, *names: str, **settings: Any) -> Any:
@@ -42,6 +42,9 @@ def train(
         str | None, _start("The model to adapt, or none. For English, en_sm by default.")
     ] = None,
     encoder: Annotated[str | None, _start("A Hugging Face name or folder to build on.")] = None,
+    trained_layers: Annotated[
+        int, _start("How many of that encoder's last layers learn. Slow without a GPU.", min=0)
+    ] = 0,
     lang: Annotated[str | None, _start("The language's code, if it is not en.")] = None,
     parser: Annotated[str | None, _start("A spaCy pipeline that gives dependency labels.")] = None,
     rating_field: Annotated[
@@ -75,7 +78,7 @@ def train(
         check_output(corpus, sources)
     if gpu_id >= 0:
         setup_gpu(gpu_id)
-    start, failures = Start.choose(model, encoder, lang, parser), Failures(strict)
+    start, failures = Start.choose(model, encoder, trained_layers, lang, parser), Failures(strict)
     texts = read_texts(failures.watch(_records(sources, grades, options)), max_words, say)
     if not texts:
         raise ValueError("Found no text to train on.")

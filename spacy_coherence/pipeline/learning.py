@@ -102,8 +102,10 @@ def fit_ratings(network: Network, documents: Iterable[Document]) -> None:
         places = [network.classes.index(str(document.rating)) for document in rated]
         if len(set(places)) < 2:
             raise ValueError(f"The training texts have fewer than two of {network.classes}.")
+        network.train().scorer.eval()  # so that the network remembers its encodings
         batches = ((network.encode(b), Orders.as_written(b)) for b in batch_documents(rated))
         network.scorer.fit(batches, places)
+        network.eval()
 
 
 def accumulate_gradients(bundle: Bundle, documents: Sequence[Document]) -> dict[str, float]:

@@ -31,7 +31,7 @@ class RatedScorer(Scorer):
             raise ValueError("RatedScorer reads words, which a grid does not have.")
         self.inner, self.needs_language_model = inner, inner.needs_language_model
         self.has_pairs, self.has_markers = inner.has_pairs, inner.has_markers
-        self.has_attention = inner.has_attention
+        self.has_attention, self.reads_tokens = inner.has_attention, inner.reads_tokens
 
     @property
     def unrated(self) -> Scorer:
@@ -41,7 +41,9 @@ class RatedScorer(Scorer):
         if not facts["classes"]:
             raise ValueError("RatedScorer needs a Ratings block under `objectives`.")
         self.inner.settle(**facts | {"classes": 0})
-        self.head = _Head(2 * facts["token_width"] + facts["sentence_width"] + 2, facts["classes"])
+        width = facts["sentence_width"] + 1
+        width += 2 * facts["token_width"] + 1 if self.reads_tokens else 0
+        self.head = _Head(width, facts["classes"])
 
     def score_pairs(self, encoded: Encoded, first: Indices, second: Indices) -> Tensor:
         return self.inner.score_pairs(encoded, first, second)
@@ -55,9 +57,25 @@ class RatedScorer(Scorer):
         if orders.whole.any():
             # Texts differ little in their means, and bfloat16 would round that away.
             with torch.autocast(rows.device.type, enabled=False):
-                rated = self.head(_means(encoded, orders), rows)
+                rated = self.head(self._means(encoded, orders), rows)
             rows = torch.where(torch.as_tensor(orders.whole, device=rows.device), rated, rows)
         return Scores(rows, inner.pairs, self.head.classes(rows))
+
+    def _means(self, encoded: Encoded, orders: Orders) -> Tensor:
+        """Each row's mean sentence and length, and the same of its words' states and squares."""
+
+        def total(of_sentences: Tensor) -> Tensor:
+            return row_sum(take(of_sentences, orders.indices), orders.lengths)
+
+        vectors, lengths = encoded.sentence_vectors.float(), encoded.tokens.lengths
+        sentences = index_on(vectors, orders.lengths)[:, None].float()
+        means = [total(vectors) / sentences, sentences.log()]
+        if self.reads_tokens:
+            states = encoded.token_states.float()
+            tokens = total(index_on(states, lengths)[:, None].float())
+            sums = total(row_sum(torch.cat([states, states.square()], dim=1), lengths))
+            means += [sums / tokens, tokens.log()]
+        return torch.cat(means, dim=1)
 
     @torch.no_grad()
     def fit(self, batches: Iterable[tuple[Encoded, Orders]], places: Sequence[int]) -> None:
@@ -66,7 +84,7 @@ class RatedScorer(Scorer):
         `places` are the rows' classes, counted from the lowest. The solution leans on small
         differences between texts, and one step of an encoder that learns would undo it.
         """
-        seen = [(_means(*batch), self.inner(*batch).rows) for batch in batches]
+        seen = [(self._means(*batch), self.inner(*batch).rows) for batch in batches]
         means, inner = (torch.cat(part).double().cpu().numpy() for part in zip(*seen, strict=True))
         ratings = np.array(places, dtype=np.float64)
         spread = inner.std() + 1e-6
@@ -101,17 +119,3 @@ class _Head(nn.Module):
         """The chances (rows, classes) of a proportional-odds model."""
         below = torch.sigmoid(self.thresholds.sort().values - rows[:, None])
         return pad(below, (0, 1), value=1.0) - pad(below, (1, 0))
-
-
-def _means(encoded: Encoded, orders: Orders) -> Tensor:
-    """Each row's mean state, mean squared state and mean sentence, and its lengths."""
-    states, lengths = encoded.token_states.float(), encoded.tokens.lengths
-
-    def total(of_sentences: Tensor) -> Tensor:
-        return row_sum(take(of_sentences, orders.indices), orders.lengths)
-
-    tokens = total(index_on(states, lengths)[:, None].float())
-    sentences = index_on(states, orders.lengths)[:, None].float()
-    words = total(row_sum(torch.cat([states, states.square()], dim=1), lengths)) / tokens
-    vectors = total(encoded.sentence_vectors.float()) / sentences
-    return torch.cat([words, vectors, tokens.log(), sentences.log()], dim=1)

@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from time import monotonic
@@ -23,20 +23,19 @@ from ..files import replacing
 from ..pipeline.bundle import Bundle
 from ..training.calibrating import calibrate_bundle
 from ..training.resumable import train
-from .budget import count_steps
+from .budget import Budget, measure_pace, share_out
 from .figures import HeldOut, is_gain, order_figures, rating_figures
 from .finishing import bundle_of, observe_held_out, read_split, save_model
 from .folders import Folders
-from .recipe import EVALUATIONS, Recipe
+from .recipe import Recipe
 from .scale import Scale
 from .splits import Split, cut, deal
 from .surface import predict_by_surface
 from .texts import Tell, Text
 
-_DEV_WORDS = 60_000  # that each evaluation reads
-_CALIBRATION_WORDS = 150_000
 _PARSED_WORDS_A_MINUTE = 20_000  # of the budget, which leaves most of it to training
-_TRAINING_SHARE = 0.92
+_TRAINING_SHARE = 0.85
+_FEWEST_PASSAGES = 20
 
 
 @dataclass(frozen=True)
@@ -66,22 +65,25 @@ class Job:
 
     def run(self) -> dict[str, Any]:
         """Returns the report."""
+        if empty := [n for s in self._splits for n, own in s.items() if not self._words(own)]:
+            raise ValueError(f"Too little prose: the texts for {empty[0]} hold only debris.")
         plan, held = self.folders.open_plan(self._key()), HeldOut()
         corpora = [self._prepare(number) for number in range(len(self._splits))]
-        if "steps" not in plan:
-            plan["steps"] = self.steps or self._count_steps(corpora[0])
+        if "budget" not in plan:
+            plan["budget"] = asdict(self._plan_budget(corpora[0]))
             self.folders.save_plan(plan)
+        budget = Budget(**plan["budget"])
         for number, (split, corpus) in enumerate(zip(self._splits, corpora, strict=True)):
             sizes = ", ".join(f"{len(places):,} for {part}" for part, places in split.items())
             which = f"Run {number + 1} of {len(corpora)}" if len(corpora) > 1 else "Training"
-            self.tell(f"{which}: {plan['steps']:,} steps. Texts: {sizes}.")
-            trained, steps = self._train(number, corpus, plan["steps"])
+            self.tell(f"{which}: {budget.steps:,} steps. Texts: {sizes}.")
+            trained, steps = self._train(number, corpus, budget)
             bundle = bundle_of(spacy.load(trained))
             bundle.round_to_half()
             if "test" in split:
-                self._judge(bundle, split, corpus, held)
-        report = self._report(held) | {"steps": steps, "planned_steps": plan["steps"]}
-        self._calibrate(bundle, corpus, report)
+                self._judge(bundle, split, corpus, held, budget.test)
+        report = self._report(held) | {"steps": steps, "planned_steps": budget.steps}
+        self._calibrate(bundle, corpus, report, budget.calibration)
         report = {"model": bundle.identify()} | report
         self.folders.check()
         if self.keep_corpus:
@@ -94,8 +96,8 @@ class Job:
     def _key(self) -> str:
         recipe = self.recipe
         start = recipe.start.identify() if recipe.start else None
-        settings = recipe.lang, recipe.source, start, recipe.encoder, self.parser
-        digest = hashlib.sha256(repr((settings, self.minutes, self.steps)).encode())
+        settings = recipe.lang, recipe.source, start, recipe.encoder, recipe.trained_layers
+        digest = hashlib.sha256(repr((settings, self.parser, self.minutes, self.steps)).encode())
         for passages in self._passages:
             digest.update(repr(passages).encode())
         return digest.hexdigest()
@@ -124,26 +126,23 @@ class Job:
     def _seconds_left(self) -> float:
         return self.began + 60 * self.minutes - monotonic()
 
-    def _count_steps(self, corpus: Path) -> int:
+    def _plan_budget(self, corpus: Path) -> Budget:
+        if self.steps:
+            return Budget(self.steps)
         words = {part: self._words(places) for part, places in self._splits[0].items()}
-        evaluations = (EVALUATIONS + 1) * min(words["dev"], _DEV_WORDS) + 2 * words["test"]
-        calibration = 4 * min(words["dev"], _CALIBRATION_WORDS) / len(self._splits)
-        return count_steps(
-            self.recipe,
-            corpus,
-            seconds=self._seconds_left() / len(self._splits),
-            read_words=evaluations + calibration + (words["train"] / 2 if self.scale else 0),
-            train_words=words["train"],
-            gpu_id=self.gpu_id,
-        )
+        pace = measure_pace(self.recipe, corpus, self.gpu_id)
+        budget = share_out(self._seconds_left() / len(self._splits), pace, words, self.recipe)
+        if budget.steps * pace.step_words < words["train"] and not self.scale:
+            self.tell("That time is too short for one pass over the texts. See --minutes.")
+        return budget
 
-    def _dev_limit(self, split: Split, words: int) -> int:
-        """The number of dev passages that hold about so many words."""
-        count = sum(len(self._passages[i]) for i in split["dev"])
-        return max(2, min(count, round(count * words / self._words(split["dev"]))))
+    def _limit(self, places: Sequence[int], words: int) -> int:
+        """How many passages of these texts hold about so many words."""
+        count = sum(len(self._passages[i]) for i in places)
+        return max(_FEWEST_PASSAGES, min(count, round(count * words / self._words(places))))
 
-    def _train(self, number: int, corpus: Path, steps: int) -> tuple[Path, int]:
-        limit = self._dev_limit(self._splits[number], _DEV_WORDS)
+    def _train(self, number: int, corpus: Path, budget: Budget) -> tuple[Path, int]:
+        steps, limit = budget.steps, self._limit(self._splits[number]["dev"], budget.evaluation)
         config = self.recipe.config(corpus, steps=steps, dev_limit=limit)
         share = _TRAINING_SHARE * self._seconds_left() / (len(self._splits) - number)
         folder, deadline = self.folders.work / f"run-{number}", monotonic() + share
@@ -162,8 +161,10 @@ class Job:
         config = replace(self.recipe, is_rated=False).config(corpus, steps=1, dev_limit=0)
         return self.recipe.start or bundle_of(init_nlp(config, use_gpu=self.gpu_id))
 
-    def _judge(self, bundle: Bundle, split: Split, corpus: Path, held: HeldOut) -> None:
+    def _judge(self, bundle: Bundle, split: Split, corpus: Path, held: HeldOut, words: int) -> None:
         passages = read_split(corpus / "test", self.recipe.lang)
+        if len(self._splits) == 1:
+            passages = passages[: self._limit(split["test"], words)]
         owners, documents = [i for i, _ in passages], [document for _, document in passages]
         before = self._before(corpus).network.to(next(bundle.network.parameters()).device)
         held.owners += owners
@@ -189,9 +190,9 @@ class Job:
             "is_better": is_gain(ratings["gain"]["rho"] if ratings else order["pra"]["gain"]),
         }
 
-    def _calibrate(self, bundle: Bundle, corpus: Path, report: dict[str, Any]) -> None:
+    def _calibrate(self, bundle: Bundle, corpus: Path, report: dict[str, Any], words: int) -> None:
         passages = read_split(corpus / "dev", self.recipe.lang)
-        limit = self._dev_limit(self._splits[-1], _CALIBRATION_WORDS)
+        limit = self._limit(self._splits[-1]["dev"], words)
         bundle.name = self.name
         calibrate_bundle(bundle, [document for _, document in passages[:limit]])
         if bundle.calibration and report["ratings"] and (rho := report["ratings"]["after"]["rho"]):

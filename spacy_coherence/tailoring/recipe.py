@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import spacy
 from spacy.util import load_config
 from thinc.api import Config
 
@@ -14,7 +15,6 @@ from ..pipeline.bundle import Bundle
 _SCRATCH = Path(__file__).with_name("recipe.cfg")
 EVALUATIONS = 6
 _FEWEST_STEPS_BETWEEN = 25
-_TRAINED_LAYERS = 2
 _RATED, _LABELS = "spacy_coherence.RatedScorer.v1", "spacy_coherence.DependencyLabels.v1"
 _RATINGS = "spacy_coherence.Ratings.v1"
 
@@ -27,6 +27,7 @@ class Recipe:
     source: str | None
     start: Bundle | None
     encoder: str | None
+    trained_layers: int
     has_labels: bool
     is_rated: bool
 
@@ -49,18 +50,26 @@ class Recipe:
     @property
     def keeps_encoder(self) -> bool:
         """A set of ratings is too small to improve a trained encoder."""
+        if self.encoder:
+            return not self.trained_layers
         own = self.start.architecture if self.start else {}
-        is_frozen = own.get("frozen_encoder") and own["scorer"]["@architectures"] != _RATED
+        is_frozen = own.get("frozen_encoder") and (
+            own["scorer"]["@architectures"] != _RATED or own["encoder"].get("trained_layers") == 0
+        )
         return bool(is_frozen) or (self.is_rated and not self.is_from_scratch)
 
     @property
     def most_epochs(self) -> int:
         """Past these a model only learns its texts by heart."""
-        return 12 if self.is_from_scratch else 2 if self.start and self.is_rated else 6
+        if self.start:
+            return 2 if self.is_rated else 6
+        return 6 if self.trained_layers else 12
 
     def config(self, corpus: Path, *, steps: int, dev_limit: int) -> Config:
         config = load_config(_SCRATCH, interpolate=False)
-        config["nlp"]["lang"] = self.lang
+        own = spacy.blank(self.lang).config
+        config["nlp"] |= {"lang": self.lang, "tokenizer": own["nlp"]["tokenizer"]}
+        config["initialize"]["tokenizer"] = own["initialize"]["tokenizer"]
         config["paths"] = {split: str(corpus / split) for split in ("train", "dev")}
         config["corpora"]["dev"]["limit"] = dev_limit
         config["components"]["coherence"]["model"] = self._with_objectives(self._model(config))
@@ -86,15 +95,19 @@ class Recipe:
         if self.start:
             is_transformer = isinstance(self.start.network.encoder, TransformerEncoder)
             return 1e-4 if is_transformer and not self.keeps_encoder else 1e-3
-        return 5e-4 if self.encoder else 3e-3
+        return 2e-4 if self.trained_layers else 3e-3
 
     def _model(self, config: Config) -> dict[str, Any]:
         if self.start:
             return deepcopy(self.start.architecture)
         model: dict[str, Any] = config["components"]["coherence"]["model"]
         if self.encoder:
-            model["encoder"] = _block("TransformerEncoder", trained_layers=_TRAINED_LAYERS)
+            model["encoder"] = _block("TransformerEncoder", trained_layers=self.trained_layers)
             model["mixed_precision"] = True
+        if self.encoder and not self.trained_layers:
+            # Without a look at words, each sentence is encoded only once.
+            model["scorer"]["pairs"] |= {"word_overlap": False, "input_dropout": 0.3}
+            model["objectives"]["pairs"]["repeat_rate"] = 0.03
         return model
 
     def _with_objectives(self, model: dict[str, Any]) -> dict[str, Any]:

@@ -25,14 +25,22 @@ class Start:
     source: str | None
     bundle: Bundle | None
     encoder: str | None
+    trained_layers: int
     parser: str | None
 
     @classmethod
     def choose(
-        cls, model: str | None, encoder: str | None, lang: str | None, parser: str | None
+        cls,
+        model: str | None,
+        encoder: str | None,
+        trained_layers: int,
+        lang: str | None,
+        parser: str | None,
     ) -> "Start":
         if model and encoder:
             raise ValueError("A model has one start: give --model or --encoder, not both.")
+        if trained_layers and not encoder:
+            raise ValueError("--trained-layers counts the layers of an --encoder.")
         bundle = load_bundle(locate_bundle(model)) if model and model != FROM_SCRATCH else None
         langs = {
             "--lang": lang,
@@ -52,18 +60,27 @@ class Start:
             ) from error
         if not model and not encoder and lang == "en":
             model, bundle = _DEFAULT, load_bundle(locate_bundle(_DEFAULT))
-        return cls(lang, model if bundle else None, bundle, encoder, parser)
+        return cls(lang, model if bundle else None, bundle, encoder, trained_layers, parser)
 
     def recipe(self, texts: Sequence[Text], *, is_rated: bool, tell: Tell) -> Recipe:
         labelled = [all(sentence.labels for sentence in text.sentences) for text in texts]
         has_labels = bool(self.parser) or all(labelled)
-        recipe = Recipe(self.lang, self.source, self.bundle, self.encoder, has_labels, is_rated)
+        recipe = Recipe(
+            self.lang,
+            self.source,
+            self.bundle,
+            self.encoder,
+            self.trained_layers,
+            has_labels,
+            is_rated,
+        )
         words = sum(text.words for text in texts)
         origin = self.source or self.encoder or "scratch"
         tell(f"{len(texts):,} texts, {words:,} words, in '{self.lang}'. Starting from {origin}.")
         if recipe.keeps_encoder:
             recipe = replace(recipe, has_labels=False)
-            tell("Its encoder stays as it is, so the task of dependency labels is left out.")
+            hint = " See --trained-layers." if self.encoder else ""
+            tell(f"Its encoder stays as it is, and learns no dependency labels.{hint}")
         elif has_labels:
             tell(f"Dependency labels come from {self.parser or 'the treebank'}.")
         else:

@@ -11,7 +11,7 @@ from .statistics import Floats
 
 Estimate = dict[str, float]
 
-_RESAMPLES = 2000
+_RESAMPLES = 1000
 
 
 @dataclass(frozen=True)

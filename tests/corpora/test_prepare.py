@@ -140,3 +140,16 @@ def test_a_folder_of_other_things_is_not_replaced(cli, tmp_path):
     (tmp_path / "thesis.txt").write_text(T)
     assert cli("prepare", SAMPLE, "-o", tmp_path)[0] == 1
     assert (tmp_path / "thesis.txt").read_text() == T
+
+
+def test_a_contraction_stays_as_it_was_written(tmp_path):
+    rows = ["1 Saiu 0 root", "2-3 do _ _", "2 de 4 case", "3 o 4 det", "4 mar 1 obl", "4.1 foi _ _"]
+    lines = ["{}\t{}\t_\t_\t_\t_\t{}\t{}\t_\t_".format(*row.split()) for row in rows]
+    (tmp_path / "a.conllu").write_text("\n".join(["# newdoc_id = A", *lines]))
+    (record,) = read_records(tmp_path / "a.conllu", Options(), CORPUS_READERS["conllu"])
+    assert (record.id, record.text) == ("A", "Saiu do mar")
+    assert [(token.dep_, token.head.i) for token in record.doc] == [
+        ("ROOT", 0),
+        ("case", 2),
+        ("obl", 0),
+    ]

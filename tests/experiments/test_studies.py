@@ -71,3 +71,28 @@ def test_a_licence_holder_gets_the_papers_tables(cli, overrides, rated_corpus, t
     assert "| majority class |  | 33.3" in tables
     assert len(list(tmp_path.glob("metrics/wsj-*.png"))) == 2
     assert srsly.read_json(tmp_path / "metrics/wsj/mtl-0.json")["tests"]["wsj"]["documents"] == 4
+
+
+def test_the_holder_of_a_dump_gets_the_second_papers_tables(cli, overrides, tmp_path):
+    kinds = ["poet", "painter", "species of plant"]
+    articles = (
+        f'<doc id="{i}" title="N{i}">\nN{i}\n\nN{i} was a {kinds[i % 3]}. {text}\n</doc>\n'
+        for i, text in enumerate(TEXTS)
+    )
+    (tmp_path / "wiki_00").write_text("".join(articles), "utf-8")
+    names = [f"--category={name}" for name in ("Writer", "Artist", "Plant")]
+    cutting = "--format", "wikiextractor", "--single-paragraphs", "--min-sentences", 5
+    paragraphs, corpora = tmp_path / "paragraphs", tmp_path / "corpus"
+    assert (
+        cli(
+            "prepare", tmp_path / "wiki_00", *names, *cutting, "--held-out", 0.25, "-o", paragraphs
+        )[0]
+        == 0
+    )
+    people = "--train-on", "Writer", "--train-on", "Artist", "--min-passages", 2
+    assert cli("split", paragraphs, *people, "-o", corpora / "dump")[0] == 0
+
+    small = "--training.max_epochs", 1, "--paths.vectors", overrides["paths.vectors"]
+    run_experiments(tmp_path, "run", "dump-c", *small, "--only", "lcd_Writer")
+    run_experiments(tmp_path, "report", "metrics")
+    assert re.search(r"\| LCD-G \| \d", (tmp_path / "metrics/tables.md").read_text())
