@@ -29,7 +29,7 @@ def summarize(
     summary: dict[str, Any] = {"documents": len(models[0].documents), "models": []}
     for model, own in zip(models, tallies, strict=True):
         figures = {name: estimate(t) for name, t in own.items() if t.value is not None}
-        entry = {"model": model.model, "id": model.model_id, "figures": figures}
+        entry: dict[str, Any] = {"model": model.model, "id": model.model_id, "figures": figures}
         if "class_acc" in figures:
             entry["confusion"] = confusion([o["classes"] for o in model.documents], model.classes)
         if hypothesis:

@@ -73,10 +73,10 @@ class Detectors:
     def faults(self, suspects: Mapping[str, Suspects]) -> list[Fault]:
         """One that touches a likelier one is the same fault, and is left out."""
         found = [
-            Fault(KINDS[name], *place, odds - self.threshold)
+            Fault(KINDS[name], start, stop, other, odds - self.threshold)
             for name, own in suspects.items()
             if name in self.weights
-            for odds, *place in zip(
+            for odds, start, stop, other in zip(
                 self.weigh(name, own).tolist(),
                 *(column.tolist() for column in (own.starts, own.stops, own.others)),
                 strict=True,

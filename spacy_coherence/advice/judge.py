@@ -29,7 +29,7 @@ class Judge:
         parts = (slice(i, i + _PAIRS_AT_ONCE) for i in range(0, len(first), _PAIRS_AT_ONCE))
         scorer, encoded, scale = self.network.scorer, self._trial.encoded, self.calibration.pairs
         raw = [x for p in parts for x in scorer.score_pairs(encoded, first[p], second[p]).tolist()]
-        return (scale.slope * np.array(raw) + scale.intercept)[which]
+        return np.take(scale.slope * np.array(raw) + scale.intercept, which)
 
     def raw_scores(self, rows: Iterable[Row]) -> Floats:
         return self._trial.score(rows)

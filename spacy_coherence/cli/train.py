@@ -34,7 +34,7 @@ def _ratings(help: str, *names: str, **settings: Any) -> Any:
 def train(
     sources: Annotated[list[Path], typer.Argument(help="What `score` reads, or CoNLL-U.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model's folder.")],
-    minutes: Annotated[float, typer.Option(min=0.1, help="The most time to take.")] = 15,
+    minutes: Annotated[float, typer.Option(min=0.1, help="The time to fit the run into.")] = 15,
     steps: Annotated[
         int | None, typer.Option(min=1, help="Train so many steps, however long they take.")
     ] = None,
@@ -61,7 +61,8 @@ def train(
     ] = None,
     max_words: Annotated[int, typer.Option(min=0, help="Words to take; 0 for all.")] = 3_000_000,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the model, or an unfinished run.")
+        bool,
+        typer.Option("--overwrite", help="Replace the model, the corpus, or another run's work."),
     ] = False,
     strict: option.Strict = False,
     code: option.Code = None,
@@ -74,11 +75,13 @@ def train(
         raise ValueError("--no-ratings goes with none of --rating-field, --grades and --classes.")
     folders.check(sources)
     if corpus:
-        folders.check_apart(corpus)
+        folders.check_corpus(corpus, sources)
         check_output(corpus, sources)
     if gpu_id >= 0:
         setup_gpu(gpu_id)
     start, failures = Start.choose(model, encoder, trained_layers, lang, parser), Failures(strict)
+    if start.source and Path(start.source).resolve().is_relative_to(output.resolve()):
+        raise ValueError(f"{output} is also the model to start from. Name a new folder.")
     texts = read_texts(failures.watch(_records(sources, grades, options)), max_words, say)
     if not texts:
         raise ValueError("Found no text to train on.")

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor, nn
+from torch.nn.functional import layer_norm
 
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings
@@ -24,7 +25,7 @@ NEEDS_EXTRA = 'A transformer needs an extra: pip install "spacy-coherence[transf
 def transformer_state(model: Any, tokenizer: Tokenizer) -> dict[str, Any]:
     """A TransformerEncoder's `state_dict`. It holds all, so a saved model downloads nothing."""
     facts = {"config": _plain_settings(model.config.to_dict()), "tokenizer": tokenizer.to_str()}
-    return {"_extra_state": facts} | _encoder_of(model).state_dict(prefix="model.")
+    return {"_extra_state": facts, **_encoder_of(model).state_dict(prefix="model.")}
 
 
 def _plain_settings(config: dict[str, Any]) -> dict[str, Any]:
@@ -40,12 +41,13 @@ def _encoder_of(model: Any) -> Any:
 class TransformerEncoder(Encoder):
     """Each sentence is a sequence of its own, of which the first `max_tokens` are read.
 
-    With `trained_layers`, only so many of the last layers learn.
+    With `trained_layers`, only so many of the last layers learn. `ends` adds the first and the last
+    token's own vector, as a model of meaning forgets a connective or a question mark.
     """
 
-    def __init__(self, *, max_tokens: int, trained_layers: int | None = None) -> None:
+    def __init__(self, *, max_tokens: int, trained_layers: int | None, ends: bool) -> None:
         super().__init__()
-        self.max_tokens, self.trained_layers = max_tokens, trained_layers
+        self.max_tokens, self.trained_layers, self.ends = max_tokens, trained_layers, ends
 
     @property
     def table_shape(self) -> Sequence[int]:
@@ -73,6 +75,7 @@ class TransformerEncoder(Encoder):
             self.model.requires_grad_(False)
             layers[max(len(layers) - self.trained_layers, 0) :].requires_grad_(True)
         self.token_width = self.sentence_width = config.hidden_size
+        self.sentence_width += 2 * self.table_shape[1] if self.ends else 0
         self.tokenizer = Tokenizer.from_str(facts["tokenizer"])
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # "[SEP]" in a text is text
@@ -102,7 +105,12 @@ class TransformerEncoder(Encoder):
         states = self._read(vectors, lengths)
         labels = find_labels(sentences, places, lengths)
         tokens = Tokens(ids, lengths, vectors, *labels, table.weight)
-        return Encoded(tokens, states, row_mean(states, lengths))
+        summary = row_mean(states, lengths)
+        if self.ends:
+            places = starts_of(lengths)[:, None] + np.array(list(map(_end_places, encodings)))
+            parts = (summary, *(take(vectors, column) for column in places.T))
+            summary = torch.cat([layer_norm(part, part.shape[1:]) for part in parts], dim=1)
+        return Encoded(tokens, states, summary)
 
     def _read(self, vectors: Tensor, lengths: Indices) -> Tensor:
         states, groups = [], list(buckets(lengths))
@@ -118,8 +126,16 @@ class TransformerEncoder(Encoder):
         return take(torch.cat(states).float(), np.argsort(sorted_items))
 
 
+def _own_places(encoding: Encoding) -> list[int]:
+    return [i for i, is_special in enumerate(encoding.special_tokens_mask) if not is_special]
+
+
+def _end_places(encoding: Encoding) -> tuple[int, int]:
+    own = _own_places(encoding) or [0]
+    return own[0], own[-1]
+
+
 def _word_places(sentence: Sentence, encoding: Encoding) -> list[int]:
-    own = [i for i, is_special in enumerate(encoding.special_tokens_mask) if not is_special]
-    offsets = encoding.offsets
+    own, offsets = _own_places(encoding), encoding.offsets
     ends, places = [offsets[i][1] for i in own], [*own, len(encoding) + 1]
     return [places[bisect_right(ends, offset)] for offset in sentence.word_offsets()]

@@ -81,8 +81,8 @@ def score_files(
         raise OSError('--ray needs an extra: pip install "spacy-coherence[ray]"') from error
     if address == "local":
         os.environ.update(LOCAL_ONLY)
-    dashboard = {"include_dashboard": False} if address == "local" else {}
-    ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **dashboard)
+    dashboard = False if address == "local" else None
+    ray.init(address, logging_level=logging.ERROR, log_to_driver=False, include_dashboard=dashboard)
     try:
         logging.getLogger("ray.data").setLevel(logging.ERROR)
         ray.data.DataContext.get_current().enable_progress_bars = False

@@ -104,6 +104,7 @@ class Network(Deferred):
         self.scorer = scorer
         self.labels: list[str] = []
         self.classes: list[str] = []
+        self.label_head: nn.Linear | None
 
     def initialize(
         self,

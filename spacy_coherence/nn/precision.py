@@ -9,6 +9,7 @@ def mixed_precision(device: torch.device, wanted: bool) -> torch.autocast:
 
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older torches do not tell
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    # Older torches do not tell.
+    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return device.type == "cpu" and bool(capabilities.get("avx512_bf16"))

@@ -94,8 +94,10 @@ def language_model_encoder(embed: Embed, hidden_width: int = 320, dropout: float
 
 
 @registry.architectures("spacy_coherence.TransformerEncoder.v1")
-def transformer_encoder(max_tokens: int = 256, trained_layers: int | None = None) -> Encoder:
-    return TransformerEncoder(max_tokens=max_tokens, trained_layers=trained_layers)
+def transformer_encoder(
+    max_tokens: int = 256, trained_layers: int | None = None, ends: bool = False
+) -> Encoder:
+    return TransformerEncoder(max_tokens=max_tokens, trained_layers=trained_layers, ends=ends)
 
 
 @registry.architectures("spacy_coherence.EntityEncoder.v1")

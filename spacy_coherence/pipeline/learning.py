@@ -100,8 +100,8 @@ def fit_ratings(network: Network, documents: Iterable[Document]) -> None:
         usable = (d for d in documents if len(d) >= 2 and d.rating in network.classes)
         rated = list(islice(usable, _DOCS_FOR_RATINGS))
         places = [network.classes.index(str(document.rating)) for document in rated]
-        if len(set(places)) < 2:
-            raise ValueError(f"The training texts have fewer than two of {network.classes}.")
+        if len(places) < 2:
+            raise ValueError("This config learns ratings, and fewer than two texts have doc.cats.")
         network.train().scorer.eval()  # so that the network remembers its encodings
         batches = ((network.encode(b), Orders.as_written(b)) for b in batch_documents(rated))
         network.scorer.fit(batches, places)

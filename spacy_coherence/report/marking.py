@@ -48,7 +48,7 @@ def mark_text(coherence: Coherence, doc: Doc, findings: Sequence[Finding]) -> li
     attention: Sequence[float | None] = [None] * len(sentences)
     if coherence._bundle.network.scorer.has_attention:
         attention = [weight * len(sentences) for weight in coherence.attention(doc)]
-    styles, flagged, notes = _word_styles(coherence, doc), set(), defaultdict(list)
+    styles, flagged, notes = _word_styles(coherence, doc), set[int](), defaultdict(list)
     ends = np.array([sentence.end_char for sentence in sentences])
     for number, finding in enumerate(findings, start=1):
         last = int(ends.searchsorted(finding.end_char))
@@ -69,7 +69,7 @@ def mark_text(coherence: Coherence, doc: Doc, findings: Sequence[Finding]) -> li
             line, end, below = rest.partition("\n")
             rest = line + end + below[: below[: len(below) - len(below.lstrip())].rfind("\n") + 1]
         done += len(rest)
-        inner = links[run.start + 1 : run.stop]
+        inner = [link for link in links[run.start + 1 : run.stop] if link is not None]
         paragraphs.append(MarkedParagraph(marked, fmean(inner) if inner else None, rest))
     return paragraphs
 

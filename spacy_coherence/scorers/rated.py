@@ -89,7 +89,7 @@ class RatedScorer(Scorer):
         ratings = np.array(places, dtype=np.float64)
         spread = inner.std() + 1e-6
         shared = np.mean((inner - inner.mean()) / spread * (ratings - ratings.mean()))
-        order = max(shared, _LEAST_ORDER * ratings.std()) / spread
+        order = max(shared, _LEAST_ORDER * max(ratings.std(), 0.1)) / spread
         rest = ratings - order * inner
         ridge = fit_ridge(means, rest)
         # Logistic noise as wide as the errors on texts that the fit has not seen.

@@ -97,7 +97,7 @@ class Seq2SeqScorer(Scorer):
         cues = np.concatenate([2 * first, 2 * second + 1, np.full(2 * len(first), -1)])
         sentences, cues, which = distinct_pairs(sentences, cues)
         cued, alone = take(self._log_likelihood(encoded, sentences, cues), which).view(2, 2, -1)
-        return (cued - alone).mean(dim=0)
+        return torch.mean(cued - alone, dim=0)
 
     def forward(self, encoded: Encoded, orders: Orders) -> Scores:
         pairs = self.score_pairs(encoded, *orders.adjacent())

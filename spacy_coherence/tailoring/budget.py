@@ -28,6 +28,7 @@ class Budget:
     evaluation: int = 60_000
     test: int = 500_000
     calibration: int = 150_000
+    overrun: float = 0.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -92,4 +93,5 @@ def share_out(seconds: float, pace: Pace, words: Mapping[str, int], recipe: Reci
     left, epoch = _SAFETY * left, words["train"] / pace.step_words
     first_step = pace.step + once * pace.step_words
     affordable = max(min(left / first_step, epoch), (left - once * words["train"]) / pace.step)
-    return Budget(max(_FEWEST_STEPS, int(min(affordable, recipe.most_epochs * epoch))), *limits)
+    steps = max(_FEWEST_STEPS, int(min(affordable, recipe.most_epochs * epoch)))
+    return Budget(steps, *limits, overrun=max(_FEWEST_STEPS * first_step - left / _SAFETY, 0.0))

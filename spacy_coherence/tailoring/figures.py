@@ -15,6 +15,7 @@ from .scale import Scale
 from .texts import Text
 
 ORDER_TASKS = {"discrimination": "pra", "swap": "swap", "intruder": "intruder"}
+FEWEST_FOR_A_VERDICT = 15  # documents: the intervals of fewer are too narrow
 
 
 @dataclass
@@ -28,10 +29,10 @@ class HeldOut:
     majority: list[int] = field(default_factory=list)
 
 
-def order_figures(held: HeldOut) -> dict[str, Any]:
-    """The share of wins against each kind of damage. Texts, not passages, are resampled."""
+def order_figures(held: HeldOut, texts: Sequence[Text]) -> dict[str, Any]:
+    """The share of wins against each kind of damage. Documents, not passages, are resampled."""
     tallies = [tally(observed, ORDER_TASKS) for observed in (held.before, held.after)]
-    _, owners = np.unique(held.owners, return_inverse=True)
+    _, owners = np.unique([texts[i].document for i in held.owners], return_inverse=True)
     figures = {}
     for name in ORDER_TASKS.values():
         counts = np.zeros((owners.max() + 1, 4))
@@ -51,7 +52,7 @@ def _gain(sums: Floats) -> Floats:
 
 def rating_figures(held: HeldOut, texts: Sequence[Text], scale: Scale) -> dict[str, Any]:
     own = [texts[i] for i in held.owners]
-    truth, ones = _on_scale([text.rating for text in own], scale), np.ones(len(own), dtype=np.int64)
+    truth, documents = _on_scale([t.rating for t in own], scale), [t.document for t in own]
     classes, surface = [o["classes"] for o in held.after], np.array(held.surface)
     guesses = {
         "after": Ratings(
@@ -61,15 +62,17 @@ def rating_figures(held: HeldOut, texts: Sequence[Text], scale: Scale) -> dict[s
         "surface": Ratings(surface.round().clip(0, len(scale.classes) - 1).astype(int), surface),
         "majority": Ratings(np.array(held.majority), np.zeros(len(own))),
     }
-    figures = {name: _measure(truth, guess, ones) for name, guess in guesses.items()}
-    before = Ratings(ones, np.array([o["discrimination"]["original"] for o in held.before]))
-    figures["before"] = {"rho": _measure(truth, before, ones)["rho"]}
+    figures = {name: _measure(truth, guess, documents) for name, guess in guesses.items()}
+    before = Ratings(truth.places, np.array([o["discrimination"]["original"] for o in held.before]))
+    figures["before"] = {"rho": _measure(truth, before, documents)["rho"]}
     for name, rival in (("gain", before), ("gain_over_surface", guesses["surface"])):
-        figures[name] = {"rho": _lead(truth, guesses["after"], rival)}
-    if pairs := [list(permutations(text.raters, 2)) for text in own if len(text.raters) > 1]:
-        one, other = zip(*(pair for of_text in pairs for pair in of_text), strict=True)
-        sizes = np.array(list(map(len, pairs)))
-        figures["raters"] = _measure(_on_scale(one, scale), _on_scale(other, scale), sizes)
+        figures[name] = {"rho": _lead(truth, guesses["after"], rival, documents)}
+    if pairs := [(i, *pair) for i, t in enumerate(own) for pair in permutations(t.raters, 2)]:
+        rows, one, other = zip(*pairs, strict=True)
+        rater, owners = _on_scale(one, scale), [documents[i] for i in rows]
+        figures["raters"] = _measure(rater, _on_scale(other, scale), owners)
+        # A mean of raters is easier to agree with than one rater is.
+        figures["after_with_rater"] = _measure(rater, guesses["after"][np.array(rows)], owners)
     return figures
 
 
@@ -77,17 +80,17 @@ def _on_scale(values: Sequence[float], scale: Scale) -> Ratings:
     return Ratings(np.array(list(map(scale.place, values))), np.array(values))
 
 
-def _measure(truth: Ratings, guess: Ratings, sizes: Any) -> dict[str, Any]:
+def _measure(truth: Ratings, guess: Ratings, documents: Sequence[str]) -> dict[str, Any]:
     def of(measure: Any) -> Any:
-        return resample(lambda rows: measure(truth[rows], guess[rows]), sizes)
+        return resample(lambda rows: measure(truth[rows], guess[rows]), documents)
 
     return {name: of(measure) for name, measure in MEASURES.items()}
 
 
-def _lead(truth: Ratings, one: Ratings, other: Ratings) -> Any:
+def _lead(truth: Ratings, one: Ratings, other: Ratings, documents: Sequence[str]) -> Any:
     return resample(
         lambda rows: spearman(truth[rows], one[rows]) - spearman(truth[rows], other[rows]),
-        np.ones_like(truth.places),
+        documents,
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import srsly
 
 from ..files import replacing
+from ..pipeline.bundle import DESCRIPTION
 
 REPORT = "report.json"
 _PLAN = "plan.json"
@@ -32,15 +33,20 @@ class Folders:
         if self.output.is_file():
             raise ValueError(f"{self.output} is a file. Name a new folder.")
         names = {path.name for path in self.output.glob("*")}
-        if other := min(names - _PIPELINE if "config.cfg" in names else names, default=None):
+        is_model = (self.output / "coherence" / DESCRIPTION).is_file()
+        if other := min(names - _PIPELINE if is_model else names, default=None):
             raise ValueError(
                 f"{self.output} holds '{other}', which is no model's. Name a new folder."
             )
         if names and not self.overwrite:
             raise ValueError(f"{self.output} holds a model. Name a new folder, or --overwrite it.")
 
-    def check_apart(self, other: Path) -> None:
+    def check_corpus(self, other: Path, sources: Sequence[Path]) -> None:
         one = other.resolve()
+        if any(one.is_relative_to(source.resolve()) for source in sources):
+            raise ValueError(f"{other} lies among the texts. Name another --corpus.")
+        if any(other.glob("*")) and not self.overwrite:
+            raise ValueError(f"{other} is not empty. Name a new --corpus, or --overwrite it.")
         for own in (self.output.resolve(), self.work):
             if one.is_relative_to(own) or own.is_relative_to(one):
                 raise ValueError(f"{other} and {self.output} must be separate folders.")

@@ -24,7 +24,7 @@ from ..pipeline.bundle import Bundle
 from ..training.calibrating import calibrate_bundle
 from ..training.resumable import train
 from .budget import Budget, measure_pace, share_out
-from .figures import HeldOut, is_gain, order_figures, rating_figures
+from .figures import FEWEST_FOR_A_VERDICT, HeldOut, is_gain, order_figures, rating_figures
 from .finishing import bundle_of, observe_held_out, read_split, save_model
 from .folders import Folders
 from .recipe import Recipe
@@ -36,6 +36,7 @@ from .texts import Tell, Text
 _PARSED_WORDS_A_MINUTE = 20_000  # of the budget, which leaves most of it to training
 _TRAINING_SHARE = 0.85
 _FEWEST_PASSAGES = 20
+_SENTENCES_FOR_FINDINGS = 500
 
 
 @dataclass(frozen=True)
@@ -67,17 +68,24 @@ class Job:
         """Returns the report."""
         if empty := [n for s in self._splits for n, own in s.items() if not self._words(own)]:
             raise ValueError(f"Too little prose: the texts for {empty[0]} hold only debris.")
+        if (kept := self._words(range(len(self.texts))) / sum(t.words for t in self.texts)) < 0.95:
+            self.tell(
+                f"Left out {1 - kept:.0%} of the words: repeated sentences, and those of over 120 "
+                "words or under 60% letters."
+            )
         plan, held = self.folders.open_plan(self._key()), HeldOut()
         corpora = [self._prepare(number) for number in range(len(self._splits))]
         if "budget" not in plan:
             plan["budget"] = asdict(self._plan_budget(corpora[0]))
             self.folders.save_plan(plan)
         budget = Budget(**plan["budget"])
+        steps = budget.steps
         for number, (split, corpus) in enumerate(zip(self._splits, corpora, strict=True)):
             sizes = ", ".join(f"{len(places):,} for {part}" for part, places in split.items())
             which = f"Run {number + 1} of {len(corpora)}" if len(corpora) > 1 else "Training"
             self.tell(f"{which}: {budget.steps:,} steps. Texts: {sizes}.")
-            trained, steps = self._train(number, corpus, budget)
+            trained, taken = self._train(number, corpus, budget)
+            steps = min(steps, taken)
             bundle = bundle_of(spacy.load(trained))
             bundle.round_to_half()
             if "test" in split:
@@ -132,7 +140,10 @@ class Job:
         words = {part: self._words(places) for part, places in self._splits[0].items()}
         pace = measure_pace(self.recipe, corpus, self.gpu_id)
         budget = share_out(self._seconds_left() / len(self._splits), pace, words, self.recipe)
-        if budget.steps * pace.step_words < words["train"] and not self.scale:
+        if budget.overrun > 0:
+            over = budget.overrun * len(self._splits) / 60
+            self.tell(f"Even the least work takes about {over:.1f} minutes more than was given.")
+        elif budget.steps * pace.step_words < words["train"] and not self.scale:
             self.tell("That time is too short for one pass over the texts. See --minutes.")
         return budget
 
@@ -178,16 +189,22 @@ class Job:
             held.majority += [Counter(places).most_common(1)[0][0]] * len(owners)
 
     def _report(self, held: HeldOut) -> dict[str, Any]:
-        order = order_figures(held)
+        order, count = (
+            order_figures(held, self.texts),
+            len({self.texts[i].document for i in held.owners}),
+        )
         ratings = rating_figures(held, self.texts, self.scale) if self.scale else None
+        gains = (
+            [ratings[n]["rho"] for n in ("gain", "after")] if ratings else [order["pra"]["gain"]]
+        )
         return {
             "start": self.recipe.start.identify() if self.recipe.start else None,
             "texts": len(self.texts),
-            "held_out_texts": len(set(held.owners)),
+            "held_out_documents": count,
             "cross_validated": len(self._splits) > 1,
             "order": order,
             "ratings": ratings,
-            "is_better": is_gain(ratings["gain"]["rho"] if ratings else order["pra"]["gain"]),
+            "is_better": count >= FEWEST_FOR_A_VERDICT and all(map(is_gain, gains)),
         }
 
     def _calibrate(self, bundle: Bundle, corpus: Path, report: dict[str, Any], words: int) -> None:
@@ -195,5 +212,7 @@ class Job:
         limit = self._limit(self._splits[-1]["dev"], words)
         bundle.name = self.name
         calibrate_bundle(bundle, [document for _, document in passages[:limit]])
+        if bundle.detectors and (count := bundle.detectors.sentences) < _SENTENCES_FOR_FINDINGS:
+            self.tell(f"The findings' threshold rests on only {count:,} sentences, and is rough.")
         if bundle.calibration and report["ratings"] and (rho := report["ratings"]["after"]["rho"]):
             bundle.calibration = replace(bundle.calibration, agreement=round(rho["value"], 3))

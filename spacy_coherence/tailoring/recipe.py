@@ -61,9 +61,7 @@ class Recipe:
     @property
     def most_epochs(self) -> int:
         """Past these a model only learns its texts by heart."""
-        if self.start:
-            return 2 if self.is_rated else 6
-        return 6 if self.trained_layers else 12
+        return 12 if self.is_from_scratch else 2 if self.start and self.is_rated else 6
 
     def config(self, corpus: Path, *, steps: int, dev_limit: int) -> Config:
         config = load_config(_SCRATCH, interpolate=False)
@@ -95,19 +93,25 @@ class Recipe:
         if self.start:
             is_transformer = isinstance(self.start.network.encoder, TransformerEncoder)
             return 1e-4 if is_transformer and not self.keeps_encoder else 1e-3
-        return 2e-4 if self.trained_layers else 3e-3
+        return 2e-4 if self.trained_layers else 1e-3 if self.encoder else 3e-3
 
     def _model(self, config: Config) -> dict[str, Any]:
         if self.start:
             return deepcopy(self.start.architecture)
         model: dict[str, Any] = config["components"]["coherence"]["model"]
         if self.encoder:
-            model["encoder"] = _block("TransformerEncoder", trained_layers=self.trained_layers)
+            model["encoder"] = _block(
+                "TransformerEncoder", trained_layers=self.trained_layers, ends=True
+            )
             model["mixed_precision"] = True
         if self.encoder and not self.trained_layers:
-            # Without a look at words, each sentence is encoded only once.
-            model["scorer"]["pairs"] |= {"word_overlap": False, "input_dropout": 0.3}
-            model["objectives"]["pairs"]["repeat_rate"] = 0.03
+            # LCD alone reads no words, so each sentence is encoded once. It needs less text too.
+            lcd = {"word_overlap": False, "markers": True, "input_dropout": 0.6}
+            model["scorer"] = model["scorer"]["pairs"] | lcd
+            model["objectives"] = {
+                "pairs": model["objectives"]["pairs"] | {"repeat_rate": 0.03},
+                "markers": _block("PairMargin", "@losses", margin=None, triplets=10),
+            }
         return model
 
     def _with_objectives(self, model: dict[str, Any]) -> dict[str, Any]:

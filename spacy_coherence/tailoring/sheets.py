@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from ..readers.columns import choose_column
 from ..readers.delimited import read_rows
 from ..readers.formats import FORMAT_OF_SUFFIX, UNREAD, refusal, suffix_of
 from ..readers.record import Options
@@ -31,8 +32,18 @@ def join_sheet(texts: Sequence[Text], sheet: Path, options: Options, tell: Tell)
         return len({tuple(find(row, column)) for _, row in rows} - {()})
 
     columns = list(dict.fromkeys(column for _, row in rows for column in row))
-    if not columns or not count_named(key := max(columns, key=count_named)):
+    if columns and options.id_field:
+        keys = [choose_column(columns, options.id_field, "--id-field")]
+    else:
+        keys = columns
+    if not keys or not count_named(key := max(keys, key=count_named)):
         raise ValueError(f"No column of {sheet} names a text, such as {texts[0].record.id}.")
+    rivals = [c for c in keys if count_named(c) == count_named(key)]
+    if any(find(row, c) != find(row, key) for c in rivals for _, row in rows):
+        raise ValueError(
+            f"Which of the columns {rivals} of {sheet} names the texts? See --id-field."
+        )
+    tell(f"The sheet's column '{key}' names the texts.")
     cells: dict[int, Cells] = {}
     for place, row in rows:
         found = find(row, key)

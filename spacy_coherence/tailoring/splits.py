@@ -1,5 +1,6 @@
-"""Deal whole texts to training, to dev and to the held-out test, and cut them into passages."""
+"""Deal whole documents to training, to dev and to the held-out test, and cut them into passages."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
@@ -10,18 +11,26 @@ from .texts import Text
 Split = dict[str, list[int]]  # places of texts, by "train", "dev" and "test"
 
 FOLDS = 5
-_CROSS_VALIDATED_BELOW = 400  # rated texts
+_CROSS_VALIDATED_BELOW = 400  # rated documents
 _MOST_HELD_OUT = {"dev": 500, "test": 1000}
 _PASSAGE_SENTENCES = 16
 
 
 def deal(texts: Sequence[Text], *, is_rated: bool) -> list[Split]:
     """The runs to train. The last gives the model; any before it are folds that judge it."""
-    order = Random(0).sample(range(len(texts)), len(texts))
-    order.sort(key=lambda i: texts[i].rating)  # so that every part has its share of each class
-    if is_rated and len(texts) < _CROSS_VALIDATED_BELOW:
-        return [*(_around(order, order[fold::FOLDS]) for fold in range(FOLDS)), _around(order, [])]
-    return [_around(order, _every(order, 5, _MOST_HELD_OUT["test"]))]
+    documents = defaultdict(list)
+    for i, text in enumerate(texts):
+        documents[text.document].append(i)
+    groups = Random(0).sample(list(documents.values()), len(documents))
+    groups.sort(key=lambda own: texts[own[0]].rating)  # so each part has its share of each class
+    order = list(range(len(groups)))
+    tests = [_every(order, 5, _MOST_HELD_OUT["test"])]
+    if is_rated and len(groups) < _CROSS_VALIDATED_BELOW:
+        tests = [*(order[fold::FOLDS] for fold in range(FOLDS)), []]
+    return [
+        {part: [i for g in own for i in groups[g]] for part, own in _around(order, test).items()}
+        for test in tests
+    ]
 
 
 def _around(order: list[int], test: list[int]) -> Split:

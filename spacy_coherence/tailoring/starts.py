@@ -88,6 +88,8 @@ class Start:
                 f"{labelled.count(False):,} texts have no" if any(labelled) else "There are no"
             )
             tell(f"{lacking} dependency labels, so that task is left out. See --parser.")
+        if self.bundle and self.bundle.network.classes and not is_rated:
+            tell(f"These texts have no ratings, so the new model lacks the classes of {origin}.")
         if words < (enough := _LITTLE_FROM_SCRATCH if recipe.is_from_scratch else _LITTLE_TO_ADAPT):
             tell(f"That is little text: expect no clear gain from under {enough:,} words.")
         if self.bundle and self._looks_foreign(texts, self.bundle):

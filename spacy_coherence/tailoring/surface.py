@@ -11,6 +11,7 @@ from ..text.scripts import split_words
 from .texts import Text
 
 _PUNCTUATION = ".,;:!?\"'()[]- \u3001\u3002"
+_COMMAS = ",\u3001\u060c"  # the full-width one has been made plain
 _TEXTS_FOR_A_WORD = 2
 
 
@@ -40,5 +41,5 @@ def _features(text: Text, holders: Counter[str], own: int) -> list[float]:
         sum(holders[word] - own < _TEXTS_FOR_A_WORD for word in words) / len(words),
         sum(sentence[:1].isupper() for sentence in sentences) / len(sentences),
         sum(map(str.isupper, whole)) / len(words),
-        (whole.count(",") + whole.count("\u3001")) / len(words),
+        sum(map(whole.count, _COMMAS)) / len(words),
     ]

@@ -1,7 +1,8 @@
 """A user's texts, and which of them can teach a model."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..corpora.passages import SourceSentence, split_text
@@ -11,7 +12,7 @@ from ..text.scripts import count_words
 
 Tell = Callable[[str], None]
 
-_FEWEST_TEXTS = 20
+_FEWEST_DOCUMENTS = 20
 _REPEATED_SHARE = 0.8
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
@@ -22,6 +23,7 @@ class Text:
 
     record: Record
     sentences: list[SourceSentence]
+    document: str = ""  # shared by parts and drafts of one document, which stay on one side
     rating: float = 0.0
     raters: tuple[float, ...] = ()
 
@@ -38,9 +40,14 @@ def read_texts(records: Iterable[Record], max_words: int, tell: Tell) -> list[Te
             tell(f"Took only the first {len(texts):,} texts, {words:,} words. See --max-words.")
             break
         sentences = sentences_of(record.doc) if record.doc else split_text(record.text)
-        texts.append(Text(replace(record, text=""), sentences))
+        texts.append(Text(replace(record, text=""), sentences, _document_of(record)))
         words += texts[-1].words
     return texts
+
+
+def _document_of(record: Record) -> str:
+    own = record.doc.user_data if record.doc else {}
+    return f"{own.get('corpus')}/{own['document']}" if "document" in own else str(record.id)
 
 
 def leave_out(texts: Sequence[Text], flags: Sequence[bool], why: str, tell: Tell) -> list[Text]:
@@ -54,12 +61,36 @@ def sift(texts: Sequence[Text], tell: Tell) -> list[Text]:
     texts = leave_out(texts, short, "they have fewer than two sentences, and so no order", tell)
     why = "they repeat other texts, and a copy in the held-out part would flatter the model"
     texts = leave_out(texts, _find_repeats(texts), why, tell)
-    if len(texts) < _FEWEST_TEXTS:
+    texts = list(_join_drafts(texts))
+    if (count := len({text.document for text in texts})) < len(texts):
+        tell(f"Texts that share an id or half their sentences stay together: {count:,} documents.")
+    if count < _FEWEST_DOCUMENTS:
         raise ValueError(
-            f"Too little text: found {len(texts)} usable text(s), and it takes {_FEWEST_TEXTS} to "
-            "hold some out. Each file or row is one text, so save a long one by its chapters."
+            f"Too little text: found {count} usable document(s), and it takes {_FEWEST_DOCUMENTS} "
+            "to hold some out. Save a long one by its chapters."
         )
     return texts
+
+
+def _keys_of(text: Text) -> list[str]:
+    return [_NOT_A_LETTER.sub("", sentence.text).casefold() for sentence in text.sentences]
+
+
+def _join_drafts(texts: Sequence[Text]) -> Iterator[Text]:
+    """A text joins an earlier one's document if they share half of the shorter."""
+    owners: dict[str, int] = {}
+    earlier: list[tuple[str, int]] = []
+    for i, text in enumerate(texts):
+        keys, shared, document = set(_keys_of(text)), Counter[int](), text.document
+        for key in keys:
+            shared[owners.setdefault(key, i)] += len(key)
+        size = shared.total()
+        for other, common in shared.most_common():
+            if other != i and 2 * common >= min(size, earlier[other][1]):
+                document = earlier[other][0]
+                break
+        earlier.append((document, size))
+        yield replace(text, document=document)
 
 
 def _find_repeats(texts: Sequence[Text]) -> list[bool]:
@@ -67,7 +98,7 @@ def _find_repeats(texts: Sequence[Text]) -> list[bool]:
     seen: set[str] = set()
     flags = []
     for text in texts:
-        keys = [_NOT_A_LETTER.sub("", sentence.text).casefold() for sentence in text.sentences]
+        keys = _keys_of(text)
         old = sum(len(key) for key in keys if key in seen)
         flags.append(old >= _REPEATED_SHARE * sum(map(len, keys)))
         if not flags[-1]:

@@ -1,6 +1,6 @@
 """How far two sets of ratings agree: accuracy, quadratic weighted kappa and Spearman's rho."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,12 +42,13 @@ def spearman(one: Ratings, other: Ratings) -> float:
 MEASURES = {"accuracy": accuracy, "kappa": quadratic_kappa, "rho": spearman}
 
 
-def resample(figure: Callable[[Indices], float], sizes: Indices) -> Estimate | None:
-    """A figure of some rows, with its 95% interval. A text's `sizes` rows stay together."""
+def resample(figure: Callable[[Indices], float], documents: Sequence[str]) -> Estimate | None:
+    """A figure of some rows, with its 95% interval. Rows of one document stay together."""
+    sizes, by_document = np.unique(documents, return_counts=True)[1], np.argsort(documents)
     rng, count = np.random.default_rng(0), len(sizes)
     with np.errstate(all="ignore"):
         if not np.isfinite(value := figure(np.arange(sizes.sum()))):
             return None
         draws = (items_of(sizes, rng.integers(count, size=count)) for _ in range(_RESAMPLES))
-        low, high = np.nanpercentile([figure(rows) for rows in draws], [2.5, 97.5])
+        low, high = np.nanpercentile([figure(by_document[rows]) for rows in draws], [2.5, 97.5])
     return {"value": value, "low": float(low), "high": float(high)}

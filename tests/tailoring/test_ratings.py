@@ -3,13 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from support import TEXTS
 
 from spacy_coherence.readers.record import Options, Record
 from spacy_coherence.ridge import fit_ridge
 from spacy_coherence.tailoring.scale import read_ratings
 from spacy_coherence.tailoring.sheets import join_sheet
 from spacy_coherence.tailoring.splits import deal
-from spacy_coherence.tailoring.texts import Text
+from spacy_coherence.tailoring.texts import Text, read_texts, sift
 from spacy_coherence.tasks.agreement import Ratings, quadratic_kappa, spearman
 
 
@@ -38,16 +39,35 @@ def test_classes_keep_the_order_of_numbers_and_none_is_empty(numbers):
     assert min(2, len(values)) <= len(scale.classes) <= 10
 
 
-@given(st.integers(20, 900), st.booleans())
-def test_no_text_is_in_two_parts_and_each_is_judged_once_at_most(count, is_rated):
-    texts = [Text(Record(i), [], rating=i % 3) for i in range(count)]
+@given(st.integers(20, 900), st.integers(20, 900), st.booleans())
+def test_no_document_is_in_two_parts_and_each_is_judged_once_at_most(count, documents, is_rated):
+    texts = [Text(Record(i), [], str(i % documents), rating=i % 3) for i in range(count)]
     splits = deal(texts, is_rated=is_rated)
     for split in splits:
         assert sorted(i for part in split.values() for i in part) == list(range(count))
+        names = [{texts[i].document for i in part} for part in split.values()]
+        assert sum(map(len, names)) == min(count, documents)
         assert min(map(len, split.values())) >= 2
     judged = [i for split in splits for i in split.get("test", [])]
     assert len(set(judged)) == len(judged)
     assert len(splits) == 1 or len(judged) == count
+
+
+def test_a_draft_stays_with_its_revision():
+    revised = f"{TEXTS[0]} {TEXTS[1].replace(' ', ' so ')}"
+    records = [Record(i, text) for i, text in enumerate([*TEXTS, revised])]
+    texts = sift(read_texts(records, 0, print), print)
+    assert [text.document for text in texts] == [*map(str, range(30)), "0"]
+
+
+def test_a_row_number_is_not_taken_for_a_file_name(tmp_path):
+    texts = [Text(Record(f"{i}.txt"), []) for i in (1, 2)]
+    (sheet := tmp_path / "grades.csv").write_text("no,file,grade\n1,2.txt,A\n2,1.txt,B\n")
+    with pytest.raises(ValueError, match="--id-field"):
+        join_sheet(texts, sheet, Options(), print)
+    assert (
+        join_sheet(texts, sheet, Options(id_field="file"), print)[0].record.columns["grade"] == "B"
+    )
 
 
 def join(tmp_path, sheet):

@@ -42,6 +42,8 @@ def test_an_adapted_model_serves_everywhere_and_spacy_train_takes_over(cli, en_s
     assert cli("explain", SAMPLE, "--model", model)[0] == 0
     assert not set(TEXTS[0].split()[:12]) <= set(srsly.read_json(model / "vocab/strings.json"))
 
+    assert "not empty" in cli("train", SAMPLE, "-o", tmp_path / "other", *options)[2]
+    assert "start from" in cli("train", SAMPLE, "-o", model, "--model", model, "--overwrite")[2]
     train(model / "config.cfg", tmp_path / "again")
     assert network_of(spacy.load(tmp_path / "again/model-last")).labels == network_of(nlp).labels
 
