@@ -17,6 +17,10 @@ BUNDLES = {
     "mtl_rated": 0.49902,
     "grid_extended": 0.60857,
     "ensemble": 0.57167,
+    "rated": 0.51823,
+    "transformer": 0.55691,
+    "seq2seq": 0.53512,
+    "lm": 0.49861,
 }
 
 
@@ -25,6 +29,11 @@ def test_a_bundle_scores_a_corpus_as_it_did(name):
     nlp = with_coherence(model=str(FIXTURES / "bundle-1" / name))
     (example,) = Corpus(FIXTURES / "corpus-1/test")(nlp)
     assert nlp(example.reference)._.coherence == approx(BUNDLES[name], abs=EQUAL)
+
+
+def test_stored_detectors_give_findings():
+    nlp = with_coherence(model=str(FIXTURES / "bundle-1/rated"))
+    assert "repeat" in [found.kind for found in nlp.get_pipe("coherence").findings(nlp(f"{T} {T}"))]
 
 
 def test_a_config_trains_on_a_corpus(tmp_path):
