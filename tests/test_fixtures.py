@@ -17,10 +17,10 @@ BUNDLES = {
     "mtl_rated": 0.49902,
     "grid_extended": 0.60857,
     "ensemble": 0.57167,
-    "rated": 0.51823,
-    "transformer": 0.55691,
-    "seq2seq": 0.53512,
-    "lm": 0.49861,
+    "rated": 0.50549,
+    "transformer": 0.55448,
+    "seq2seq": 0.49818,
+    "lm": 0.42662,
 }
 
 

@@ -29,7 +29,7 @@ class Header(NamedTuple):
 def find_header(head: str, options: Options) -> Header:
     """If no row names the text, this is the likeliest one, for an error to list."""
     headers = [_below_titles(head, delimiter, options) for delimiter in _DELIMITERS]
-    return max(headers, key=lambda header: (_names_text(header, options), header.width))
+    return max(headers, key=lambda h: (_names_text(h, options), h.width, -h.last_line))
 
 
 def _names_text(header: Header, options: Options) -> bool:

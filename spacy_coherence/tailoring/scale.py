@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 _MISSING = {"na", "n/a", "#n/a", "nan", "null", "none", "-", "--", "?"}
-_NUMBER = re.compile(r"([-+]?\d*[.,]?\d+)\s*(%|/\s*\d+)?")
+_NUMBER = re.compile(r"([-+]?\d*[.,]?\d+(?:[eE][-+]?\d\d?)?)\s*(%|/\s*\d+)?")
 _MOST_CLASSES = 10
 _BANDS = 5
 _KNOWN_ORDERS = [

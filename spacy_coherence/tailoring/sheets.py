@@ -1,6 +1,5 @@
 """A sheet of grades, matched to texts by their file names or ids."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from ..readers.delimited import read_rows
 from ..readers.formats import FORMAT_OF_SUFFIX, UNREAD, refusal, suffix_of
 from ..readers.record import Options
 from ..readers.source import open_source
+from ..text.characters import visible
 from .texts import Tell, Text
 
 Cells = Mapping[str, Any]
@@ -76,7 +76,7 @@ def _read_sheet(sheet: Path, options: Options) -> list[tuple[str, Cells]]:
 
 
 def _plain(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().replace("\\", "/").casefold()
+    return visible(name).replace("\\", "/").casefold()
 
 
 def _names_of(id_: str) -> set[str]:

@@ -18,6 +18,7 @@ from spacy_coherence.tasks.agreement import Ratings, quadratic_kappa, spearman
     ("cells", "order", "classes"),
     [
         (["10", "9", "2,5", "2.5", "n/a", "9.0"], [], ["2.5", "9", "10"]),
+        (["2.5E+00", "1E+01"], [], ["2.5", "10"]),
         (["80%", "65 %"], [], ["65", "80"]),
         (["4/5", "3 / 5"], [], ["3", "4"]),
         (["High", "low", "high", "Medium"], [], ["low", "Medium", "High"]),
@@ -72,7 +73,7 @@ def test_a_row_number_is_not_taken_for_a_file_name(tmp_path):
 
 def join(tmp_path, sheet):
     texts = [Text(Record(id_), []) for id_ in ("a/Ana.docx", "b/Ana.docx", "a/J. Bo.txt")]
-    (tmp_path / "grades.csv").write_text(sheet)
+    (tmp_path / "grades.csv").write_text(sheet, "utf-8")
     joined = join_sheet(texts, tmp_path / "grades.csv", Options(), print)
     return [text.record.columns["grade"] for text in joined]
 
@@ -80,6 +81,7 @@ def join(tmp_path, sheet):
 def test_a_sheet_names_files_by_any_tail_of_their_path(tmp_path):
     sheet = "Year 9\n\nno,file,grade\n1,b\\ana,3\n2,j. bo,4\n"
     assert join(tmp_path, sheet) == [None, "3", "4"]
+    assert join(tmp_path, "file;grade\nJ.\xa0Bo.txt;2,5\n") == [None, None, "2,5"]
 
 
 @pytest.mark.parametrize(
