@@ -177,8 +177,13 @@ def test_a_minimal_pair_is_won_only_by_a_higher_score():
 
 def test_accuracy_and_its_confusion_matrix():
     pairs = [("low", "low"), ("low", "high"), ("high", "high"), ("low", "high"), (None, "low")]
-    observations = [{"rating": rating, "predicted": guess} for rating, guess in pairs]
-    assert figures("classes", observations) == {"class_acc": 0.5}
+    observations = [
+        {"rating": a, "predicted": b, "place": int(a == "high"), "expected": float(b == "high")}
+        for a, b in pairs
+    ]
+    assert figures("classes", observations) == approx(
+        {"class_acc": 0.5, "class_correlation": 1 / 3}
+    )
     assert confusion(observations, ["low", "high"]) == {
         "low": {"low": 1, "high": 2},
         "high": {"low": 0, "high": 1},
