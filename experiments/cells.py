@@ -8,7 +8,7 @@ Rows = Iterator[Sequence[str]]
 
 
 def percent(value: float | None) -> str:
-    return "" if value is None else f"{100 * value:.1f}"
+    return "" if value is None else f"{round(100 * value, 1) + 0:.1f}"
 
 
 def cell(results: Results, run: str, corpus: str, name: str, *, interval: bool = True) -> str:

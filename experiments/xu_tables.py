@@ -132,8 +132,12 @@ def _groups(results: Results, models: list[str]) -> Rows:
     yield ["characters", *(f"{least:,} to {most:,}" if most else "all" for least, most in limits)]
     yield ["essays: low, high", *(f"{b['low']['texts']}, {b['high']['texts']}" for b in bands)]
     for model, own in tests.items():
-        cells = ("" if b["t"] is None else f"{b['t']:+.1f} (p = {b['p']:.3f})" for b in own)
+        cells = ("" if b["t"] is None else _t_test(b["t"], b["p"]) for b in own)
         yield [NAMES[model], *cells]
+
+
+def _t_test(t: float, p: float) -> str:
+    return f"{round(t, 1) + 0:+.1f} " + ("(p < 0.001)" if p < 0.001 else f"(p = {p:.3f})")
 
 
 def _kind(pair_id: str) -> str:
