@@ -93,7 +93,7 @@ def _check_splits(folder: str, splits: dict[str, Any]) -> None:
 def _copy(corpus: Path, output: Path, plan: _Plan) -> dict[str, dict[str, Any]]:
     """Shard by shard, which bounds the memory. Returns each corpus's counts by split."""
     documents = defaultdict(set)
-    words: dict[str, Counter[str]] = defaultdict(Counter)
+    words: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     categories: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for number, path in enumerate(sorted(corpus.glob("*/*.spacy"))):
         shard, parts = DocBin(store_user_data=True).from_disk(path), {}
