@@ -23,8 +23,6 @@ vars:
   # First embeddings: `pretrained` for en_sm, `vectors` for mtl and lcd. Each may be a local path.
   pretrained: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   vectors: en_core_web_md
-  # DocBins of learners' essays, whose scores a report shows beside a text's own.
-  essays: ""
   # LCD-I's encoder.
   transformer: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   # The licensed corpora of the workflow `farag`: folders of wsj_NNNN.mrg, and of GCDC's CSV files.
@@ -41,7 +39,7 @@ vars:
     --category Writer --category Artist --category Athlete --category MilitaryPerson
     --category OfficeHolder --category Politician --category Scientist
     --category Plant --category EducationalInstitution --category CelestialBody
-  # The folder of the outside judge that gives the last table of results its rated sets.
+  # The folder of the outside judge: for the last table of results, and for the overlap check.
   referee: ""
 
 directories: [data, corpus, training, metrics, packages]
@@ -49,7 +47,10 @@ directories: [data, corpus, training, metrics, packages]
 workflows:
   all: [fetch, prepare, train, calibrate, evaluate, package]
   demo: [all-on-sample]
-  en_sm: [fetch-benchmarks, prepare-tests, all-at-full-size, ship]
+  en_sm:
+    [fetch, fetch-benchmarks, prepare-tests, prepare-full, check-overlap, train-en_sm, ship-en_sm]
+  en_trf:
+    [fetch, fetch-benchmarks, prepare-tests, prepare-full, check-overlap, train-en_trf, ship-en_trf]
   results: [fetch-benchmarks, prepare-tests, prepare-studies, prepare-protocols, studies, report]
   farag: [fetch-benchmarks, prepare-wsj, table-4, prepare-gcdc, table-5]
   farag-wsj: [fetch-benchmarks, prepare-wsj, table-4]
@@ -97,7 +98,7 @@ commands:
       - >-
         python -m spacy_coherence calibrate training/${vars.name}/model-best
         corpus/${vars.name}/dev --output training/${vars.name}/model-final --name ${vars.name}
-        --essays "${vars.essays}"
+        --gpu-id ${vars.gpu}
     deps: ["training/${vars.name}/model-best", "corpus/${vars.name}/dev"]
     outputs: ["training/${vars.name}/model-final"]
 
@@ -123,7 +124,7 @@ commands:
     deps: ["training/${vars.name}/model-final"]
     outputs: ["packages/en_coherence_${vars.name}-${vars.version}-py3-none-any.whl"]
 
-  # A nested call inherits no variable, so these two hand on the ones that a user may set.
+  # A nested call inherits no variable, so this one hands on the ones that a user may set.
   - name: all-on-sample
     help: Run every step offline, on a small model-written sample
     script:
@@ -133,22 +134,64 @@ commands:
         --vars.eval_frequency 25 --vars.pretrained none
         --vars.gpu ${vars.gpu} --vars.parser "${vars.parser}"
 
-  - name: all-at-full-size
-    help: Run every step at the size of the shipped weights
+  - name: prepare-full
+    help: Prepare all of the training mix, for the shipped models
     script:
       - >-
-        python -m spacy project run all . --vars.name en_sm --vars.words 24000000
-        --vars.parse_words 5000000 --vars.steps 6000 --vars.mirror "${vars.mirror}"
-        --vars.gpu ${vars.gpu} --vars.workers ${vars.workers} --vars.parser "${vars.parser}"
-        --vars.pretrained "${vars.pretrained}" --vars.essays corpus/ellipse/test
+        python -m spacy_coherence prepare data/corpora --manifest assets/corpora.yml
+        --output corpus/full --parser "${vars.parser}" --max-words 0 --parse-words 3000000
+        --held-out 0.02 --workers ${vars.workers}
+    deps: [assets/corpora.yml, data/corpora]
+    outputs: [corpus/full]
 
-  - name: ship
-    help: Put those weights into the package, in place of its own
+  - name: check-overlap
+    help: Refuse that corpus if it shares text with an evaluation set
     script:
+      - >-
+        python -m shipping.overlap corpus/full --against corpus/ellipse
+        --against corpus/wsj-sample --referee "${vars.referee}"
+    no_skip: true
+
+  - name: train-en_sm
+    help: Train en_sm at full size
+    script:
+      - >-
+        python -m shipping.train configs/en_sm.cfg corpus/full training/en_sm/model-last
+        --gpu-id ${vars.gpu} --paths.pretrained "${vars.pretrained}"
+        --training.batcher.size 96 --training.max_steps 6000
+    deps: [configs/en_sm.cfg, corpus/full]
+    outputs: [training/en_sm/model-last]
+
+  - name: ship-en_sm
+    help: Calibrate it, and put it into the package in place of its own
+    script:
+      - >-
+        python -m spacy_coherence calibrate training/en_sm/model-last corpus/full/dev --name en_sm
+        --essays corpus/ellipse/test --gpu-id ${vars.gpu} --output training/en_sm/model-final
       - >-
         python -c "import shutil, sys; shutil.copytree(*sys.argv[1:], dirs_exist_ok=True)"
         training/en_sm/model-final/coherence spacy_coherence/weights/en_sm
-    deps: [training/en_sm/model-final/coherence]
+    deps: [training/en_sm/model-last]
+
+  - name: train-en_trf
+    help: Train en_trf at full size
+    script:
+      - >-
+        python -m shipping.train configs/en_trf.cfg corpus/full training/en_trf/model-last
+        --gpu-id ${vars.gpu}
+    deps: [configs/en_trf.cfg, corpus/full]
+    outputs: [training/en_trf/model-last]
+
+  - name: ship-en_trf
+    help: Calibrate it, and put it into the package in place of its own
+    script:
+      - >-
+        python -m spacy_coherence calibrate training/en_trf/model-last corpus/full/dev --name en_trf
+        --essays corpus/ellipse/test --gpu-id ${vars.gpu} --output training/en_trf/model-final
+      - >-
+        python -c "import shutil, sys; shutil.copytree(*sys.argv[1:], dirs_exist_ok=True)"
+        training/en_trf/model-final/coherence spacy_coherence/weights/en_trf
+    deps: [training/en_trf/model-last]
 
   - name: fetch-benchmarks
     help: Fetch the published entity grids with their split, the WSJ sample and ELLIPSE

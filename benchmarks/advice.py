@@ -97,7 +97,10 @@ def main(
     mirror: Annotated[Path, typer.Argument(help="A folder of the public corpora.", exists=True)],
     model: str = "en_sm",
     split: str = "test",
+    gpu_id: int = -1,
 ) -> None:
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
     damage, subject = import_file("referee", referee / "referee.py").damage, Subject(model)
     table: dict[str, dict[str, float]] = defaultdict(dict)
     for name in ("gum", "onestop"):

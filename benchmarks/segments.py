@@ -1,26 +1,25 @@
 """How near the segments come to true changes of subject, beside three simpler chunkers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from statistics import fmean
 from typing import Annotated
 
 import numpy as np
+import spacy
 import srsly
-import torch
 import typer
 from spacy.tokens import Doc
-from transformers import AutoModel, AutoTokenizer
+from torch import Tensor
 
 from spacy_coherence.corpora.passages import split_text
-from spacy_coherence.nn.precision import mixed_precision
 
 from .advice import Subject
+from .contenders import sentence_embedder
 from .texts import freshwiki, sections_of
 
-_MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 _SIZES = {"min_size": 300, "max_size": 4000}
 _MOST_SENTENCES = 150
 _JOINED = 6
@@ -44,24 +43,10 @@ def measure(found: list[int], true: list[int], size: int) -> dict[str, float]:
     }
 
 
-def cosine_chunker() -> Callable[[list[str], int], list[int]]:
-    """Cuts where adjacent sentences' embeddings differ most."""
-    tokenizer, model = AutoTokenizer.from_pretrained(_MINILM), AutoModel.from_pretrained(_MINILM)
-
-    @torch.inference_mode()
-    def cut(sentences: list[str], count: int) -> list[int]:
-        vectors = torch.empty(len(sentences), model.config.hidden_size)
-        for rows in torch.tensor(list(map(len, sentences))).argsort().split(16):
-            batch = tokenizer(
-                [sentences[i] for i in rows], padding=True, truncation=True, return_tensors="pt"
-            )
-            with mixed_precision(vectors.device, True):
-                states = model(**batch)[0].float()
-            vectors[rows] = (states * batch["attention_mask"][..., None]).sum(dim=1)
-        cosines = torch.cosine_similarity(vectors[:-1], vectors[1:])
-        return sorted((cosines.argsort()[:count] + 1).tolist())
-
-    return cut
+def cosine_cuts(vectors: Tensor, count: int) -> list[int]:
+    """Where adjacent sentences' embeddings differ most."""
+    cosines = (vectors[:-1] * vectors[1:]).sum(dim=1)
+    return sorted((cosines.argsort()[:count] + 1).tolist())
 
 
 def even_cuts(doc: Doc, count: int) -> list[int]:
@@ -96,8 +81,11 @@ def main(
     mirror: Annotated[Path, typer.Argument(help="A folder of the public corpora.", exists=True)],
     model: str = "en_sm",
     split: str = "test",
+    gpu_id: int = -1,
 ) -> None:
-    subject, by_cosine = Subject(model), cosine_chunker()
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
+    subject, embed = Subject(model), sentence_embedder()
     sets = {"sections": article_sections(mirror, split), "joined": joined_passages(referee, split)}
     for name, texts in sets.items():
         results, counts = defaultdict(list), []
@@ -111,7 +99,7 @@ def main(
             for chunker, found in {
                 "never cutting": [],
                 "fixed size": even_cuts(doc, len(cuts)),
-                "MiniLM cosine": by_cosine(sentences, len(cuts)),
+                "MiniLM cosine": cosine_cuts(embed(sentences), len(cuts)),
                 model: cuts,
             }.items():
                 results[chunker].append(measure(found, true.tolist(), len(sentences)))

@@ -12,6 +12,7 @@ from .document import Sentence
 from .text.scripts import split_words
 
 Damage = Callable[[range, range, int, Random], list[int] | None]
+_BESIDE = 16  # sentences
 
 
 def permutations(run: range, count: int, rng: Random) -> list[list[int]]:
@@ -59,6 +60,51 @@ def repeat(run: range, document: range, total: int, rng: Random) -> list[int]:
     return row
 
 
+def echo(run: range, document: range, total: int, rng: Random) -> list[int]:
+    """One sentence gives way to a copy of any before it."""
+    row, place = list(run), rng.randrange(1, len(run))
+    row[place] = row[rng.randrange(place)]
+    return row
+
+
+def rotate(run: range, document: range, total: int, rng: Random) -> list[int]:
+    """The run opens in its middle, and its start comes last."""
+    place = rng.randrange(1, len(run))
+    return [*run[place:], *run[:place]]
+
+
+def skip(run: range, document: range, total: int, rng: Random) -> list[int] | None:
+    """The run leaps over a part of its document."""
+    place = rng.randrange(1, len(run))
+    before, after = run.start - document.start, document.stop - run.stop
+    if not before + after:
+        return None
+    leap = rng.randint(1, before + after)
+    if leap <= after:
+        return [*run[:place], *(i + leap for i in run[place:])]
+    return [*(i - leap + after for i in run[:place]), *run[place:]]
+
+
+def extract(run: range, document: range, total: int, rng: Random) -> list[int] | None:
+    """Sentences from all over the document, in their order, as a summariser would pick them."""
+    row = sorted(rng.sample(document, len(run)))
+    return row if row[-1] - row[0] >= len(run) else None
+
+
+def neighbour(run: range, document: range, total: int, rng: Random) -> list[int] | None:
+    """An intruder from the texts beside its own, which a batch can choose to be alike."""
+    return _replace_one(run, pick_beside(document, total, rng), rng)
+
+
+def splice(run: range, document: range, total: int, rng: Random) -> list[int] | None:
+    """The run goes on as such a text does."""
+    start, place = pick_beside(document, total, rng), rng.randrange(1, len(run))
+    if start is None:
+        return None
+    rest = range(start, start + len(run) - place)
+    return [*run[:place], *rest] if rest.stop <= total and rest[-1] not in document else None
+
+
 def drop_words(sentence: Sentence, rng: Random) -> Sentence:
     """A copy that lacks up to a quarter of the words."""
     words = split_words(sentence.text)
@@ -75,6 +121,11 @@ def pick_outside(inner: range, outer: range, rng: Random) -> int | None:
     return index if index < inner.start else index + len(inner)
 
 
+def pick_beside(document: range, total: int, rng: Random) -> int | None:
+    around = range(max(document.start - _BESIDE, 0), min(document.stop + _BESIDE, total))
+    return pick_outside(document, around, rng)
+
+
 def _replace_one(run: range, replacement: int | None, rng: Random) -> list[int] | None:
     if replacement is None:
         return None
@@ -84,5 +135,9 @@ def _replace_one(run: range, replacement: int | None, rng: Random) -> list[int] 
 
 
 DAMAGES: dict[str, Damage] = {
-    damage.__name__: damage for damage in (shuffle, swap, move, stray, intruder, repeat)
+    damage.__name__: damage
+    for damage in (
+        *(shuffle, swap, move, rotate, skip, extract),
+        *(stray, neighbour, intruder, splice, repeat, echo),
+    )
 }

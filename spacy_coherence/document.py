@@ -41,6 +41,7 @@ class Document:
     paragraph_starts: frozenset[int] = frozenset({0})
     rating: str | None = None
     contrast: "Document | None" = None  # the worse half of a minimal pair
+    is_opening: bool = False  # known to start where its source does: a target, never input
 
     def __len__(self) -> int:
         return len(self.sentences)

@@ -78,6 +78,19 @@ class Orders:
         firsts = starts_of(self.lengths)[rows] + positions_of(counts)
         return *self._distinct_runs(firsts, np.minimum(self.lengths[rows], size)), counts
 
+    def strided_windows(self, size: int, stride: int) -> tuple["Orders", Indices, Indices]:
+        """As `windows`, but in strides. The last stops at its row's end, so that it is full.
+
+        Returns the distinct windows, which of them stands at each step, and the position there.
+        """
+        slack = np.maximum(self.lengths - size, 0)
+        counts = -(-slack // stride) + 1
+        rows = rows_of(counts)
+        firsts = starts_of(self.lengths)[rows] + np.minimum(
+            positions_of(counts) * stride, slack[rows]
+        )
+        return *self._distinct_runs(firsts, np.minimum(self.lengths[rows], size)), firsts
+
     def contexts(self, reach: int) -> tuple["Orders", Indices]:
         """The second sentence of each adjacent pair, behind up to `reach` sentences of its row.
 

@@ -19,10 +19,14 @@ def test_permutations_are_distinct_and_never_the_original(size, count):
 def test_damage_changes_the_run_and_draws_from_the_right_place(name, size, seed):
     run, document = range(5, 5 + size), range(4, 13)
     row = DAMAGES[name](run, document, 20, Random(seed))
+    if row is None and name in ("extract", "splice"):  # these may draw nothing of use
+        return
     assert len(row) == size
     assert row != list(run)
-    allowed = {"stray": set(document), "intruder": set(range(20)) - set(document)}
-    assert set(row) - set(run) <= allowed.get(name, set())
+    new = set(row) - set(run)
+    assert bool(new & set(document)) == (name in ("stray", "skip", "extract"))
+    assert bool(new - set(document)) == (name in ("intruder", "neighbour", "splice"))
+    assert new <= set(range(20))
 
 
 def test_damage_without_material_says_so():

@@ -16,7 +16,7 @@ from spacy_coherence.orders import Orders
 
 PACKAGE = ROOT / "spacy_coherence"
 GROUPS = [
-    {"damage", "document", "embeddings", "files", "orders", "ridge", "roles", "text"},
+    {"damage", "document", "embeddings", "files", "garbling", "orders", "ridge", "roles", "text"},
     {"nn", "encoders", "scorers"},
     {"objectives", "tasks", "advice"},
     {"pipeline", "__init__"},

@@ -30,3 +30,12 @@ def test_distinct_pairs_take_markers_too(pairs):
     first, second, which = distinct_pairs(*np.array(pairs).T)
     assert list(zip(first, second, strict=True)) == sorted(set(pairs))
     assert list(zip(first[which], second[which], strict=True)) == pairs
+
+
+@given(st.lists(st.integers(2, 12), min_size=1, max_size=4), st.integers(2, 5), st.integers(1, 4))
+def test_strided_windows_hold_every_link_and_no_other(lengths, size, stride):
+    rows = [list(range(20 * i, 20 * i + length)) for i, length in enumerate(lengths)]
+    orders = Orders.of_fragments(rows)
+    windows, _, _ = orders.strided_windows(size, min(stride, size - 1))
+    assert set(zip(*windows.adjacent(), strict=True)) == set(zip(*orders.adjacent(), strict=True))
+    assert set(windows.lengths) == {min(size, length) for length in lengths}

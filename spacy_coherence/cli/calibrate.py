@@ -5,6 +5,7 @@ from math import isfinite
 from pathlib import Path
 from typing import Annotated
 
+import spacy
 import typer
 from spacy.language import Language
 from spacy.training import Corpus
@@ -15,7 +16,7 @@ from ..pipeline.prediction import predict
 from ..tasks.calibration import band_of
 from ..training.calibrating import calibrate_bundle
 from ..training.pipelines import open_pipeline, save_pipeline
-from .options import Code
+from .options import Code, GpuId
 from .terminal import say
 
 _FEWEST_ALARMS = 10  # that a threshold should rest on
@@ -33,11 +34,14 @@ def calibrate(
     essays: Annotated[
         str, typer.Option(help="DocBins of learners' essays, to show their scores in reports.")
     ] = "",
+    gpu_id: GpuId = -1,
     code: Code = None,
 ) -> None:
     """Round a model's weights to float16, and fit its scale and its findings on held-out text."""
     if essays and not Path(essays).exists():
         raise FileNotFoundError(f"{essays} does not exist.")
+    if gpu_id >= 0:
+        spacy.require_gpu(gpu_id)
     nlp, pipe = open_pipeline(pipeline, output)
     bundle = pipe._bundle
     bundle.name = name

@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 
 from ..hosts import host_pipeline
 from ..pipeline.mentions import GRID
+from ..pipeline.reading import OPENING
 from .categories import CATEGORY
 from .passages import Passage, SourceSentence
 
@@ -42,6 +43,7 @@ def write_shard(shard: Shard) -> int:
     docbin = DocBin(attrs=attributes, store_user_data=True)
     for doc, passage in zip(docs, shard.passages, strict=True):
         doc.user_data = {"corpus": passage.corpus, "document": passage.document}
+        doc.user_data[OPENING] = passage.is_opening
         if passage.grid:
             doc.user_data[GRID] = passage.grid
         if passage.category:

@@ -14,7 +14,7 @@ class Corpus:
     digests: dict[str, str]  # SHA-256 by path under the base address
     share: float = 1.0  # of the words asked for; a small corpus gives what it has
     words_per_document: int = 0  # 0 takes each document whole
-    skip: tuple[str, ...] = ()  # documents, by id
+    skip: tuple[str, ...] = ()  # documents, by id or by their file's name
 
 
 def read_manifest(path: Path) -> list[Corpus]:

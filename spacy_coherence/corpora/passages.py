@@ -34,6 +34,7 @@ class Passage:
     cats: dict[str, float]
     grid: list[dict[str, Any]] | None = None  # a published one, in place of text
     category: str | None = None
+    is_opening: bool = False  # of its document
 
     @property
     def size(self) -> int:

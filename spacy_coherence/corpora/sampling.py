@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..pipeline.reading import OPENING
 from ..readers.formats import READERS
 from ..readers.read import read_records
 from ..readers.record import Options, Record
@@ -56,7 +57,7 @@ class Sampler:
             for record in read_records(path, options, CORPUS_READERS.get(format)):
                 if record.error:
                     self.on_error(record.error)
-                elif str(record.id) not in corpus.skip:
+                elif {str(record.id), path.name}.isdisjoint(corpus.skip):
                     yield self._cut(corpus, record)
 
     def _cut(self, corpus: Corpus, record: Record) -> list[Passage]:
@@ -70,10 +71,13 @@ class Sampler:
         else:
             runs = clean_runs(sentences, self._seen)
             pieces = [piece for run in runs for piece in self.cut(run)]
+        # A Doc may itself be a passage of an earlier corpus.
+        opens = not record.doc or record.doc.user_data.get(OPENING, True)
+        first = sentences[0] if sentences and opens else None
         return [
-            Passage(corpus.name, str(record.id), piece, cats, category=category)
-            for piece in pieces
-            if len(piece) >= 2
+            Passage(corpus.name, str(record.id), own, cats, None, category, own[0] is first)
+            for own in pieces
+            if len(own) >= 2
         ]
 
 

@@ -15,6 +15,8 @@ from ..nn.network import Encoder
 from ..nn.ragged import take
 from ..orders import Indices, starts_of
 
+Tokenized = tuple[Sequence[int], Sequence[int]]
+
 
 class Embed(Deferred):
     """Cuts sentences into units, and looks up their vectors."""
@@ -36,7 +38,7 @@ class Embed(Deferred):
     def knows(self, word: str) -> bool:
         raise NotImplementedError
 
-    def tokenize(self, sentence: Sentence, *, align: bool) -> tuple[Sequence[int], Sequence[int]]:
+    def tokenize(self, sentence: Sentence, *, align: bool) -> Tokenized:
         """One id at least. `align` adds each word's first place: past the end if it has none."""
         raise NotImplementedError
 

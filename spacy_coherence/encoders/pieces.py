@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import torch
@@ -11,11 +12,12 @@ from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers
 from ..document import GetDocuments, Sentence
 from ..embeddings import Embeddings, reduce_width
 from ..text.scripts import UNSPACED
-from .embed import Embed, blank_table
+from .embed import Embed, Tokenized, blank_table
 
 _UNKNOWN = "[UNK]"
 _LEAST_COUNT = 3  # rarer words are spelt, so that training meets what new words will be
 _STEM_SIZES, _ENDING_SIZES = (3, 4, 5, 6), (2, 3, 4)
+_MOST_SPELLINGS, _LONGEST_KEPT = 2**16, 30
 _SCALE = 0.5  # large beside Adam's steps, so that a rare piece keeps its pretrained meaning
 
 
@@ -54,20 +56,41 @@ class PieceEmbed(Embed):
 
     def build(self, **facts: Any) -> None:
         self.tokenizer = _make_tokenizer(facts["pieces"], any_script=facts.get("any_script", False))
+        self.spellings = _Spellings(self.tokenizer)
         self.unknown: int = facts["pieces"].index(_UNKNOWN)
         self.table = blank_table(len(facts["pieces"]), self.wanted_width)
 
     def knows(self, word: str) -> bool:
         return self.tokenizer.token_to_id(word) is not None
 
-    def tokenize(self, sentence: Sentence, *, align: bool) -> tuple[Sequence[int], Sequence[int]]:
+    def tokenize(self, sentence: Sentence, *, align: bool) -> Tokenized:
         # Without its full stop, a sentence reads the same in prose as in a list.
-        encoding = self.tokenizer.encode(sentence.text.rstrip(". "))
-        ids = encoding.ids or [self.unknown]
+        text = sentence.text.rstrip(". ")
         if not align:
-            return ids, ()
+            ids = list(chain.from_iterable(map(self.spellings.__getitem__, text.split(" "))))
+            return ids or [self.unknown], ()
+        encoding = self.tokenizer.encode(text)
         ends = [end for _, end in encoding.offsets]
-        return ids, [bisect_right(ends, offset) for offset in sentence.word_offsets()]
+        places = [bisect_right(ends, offset) for offset in sentence.word_offsets()]
+        return encoding.ids or [self.unknown], places
+
+
+class _Spellings(dict[str, list[int]]):
+    """The pieces of each word met so far. No piece spans a space."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+
+    def __missing__(self, word: str) -> list[int]:
+        if len(self) >= _MOST_SPELLINGS:
+            self.clear()
+        ids: list[int] = self.tokenizer.encode(word).ids
+        if len(word) <= _LONGEST_KEPT:
+            self[word] = ids
+        return ids
+
+    def __reduce__(self) -> Any:
+        return _Spellings, (self.tokenizer,)
 
 
 def _choose_pieces(get_documents: GetDocuments, max_words: int) -> list[str]:

@@ -45,6 +45,8 @@ class TransformerEncoder(Encoder):
     token's own vector, as a model of meaning forgets a connective or a question mark.
     """
 
+    attention = "eager"  # which every model has
+
     def __init__(self, *, max_tokens: int, trained_layers: int | None, ends: bool) -> None:
         super().__init__()
         self.max_tokens, self.trained_layers, self.ends = max_tokens, trained_layers, ends
@@ -55,8 +57,8 @@ class TransformerEncoder(Encoder):
 
     def initialize(self, get_documents: GetDocuments, embeddings: Embeddings | None) -> None:
         raise ValueError(
-            "TransformerEncoder needs a model: set [initialize.components.coherence.encoder] to "
-            "spacy_coherence.Transformer.v1, with a Hugging Face name or a folder."
+            f"{type(self).__name__} needs a model: set [initialize.components.coherence.encoder] "
+            "to spacy_coherence.Transformer.v1, with a Hugging Face name or a folder."
         )
 
     def build(self, **facts: Any) -> None:
@@ -65,9 +67,11 @@ class TransformerEncoder(Encoder):
         except ImportError as error:
             raise OSError(NEEDS_EXTRA) from error
         config = AutoConfig.for_model(**_plain_settings(facts["config"]))
+        if getattr(config, "hidden_act", None) == "gelu_new":
+            config.hidden_act = "gelu_pytorch_tanh"  # the same function, in one kernel
         # Some buffers are in no state_dict, so they cannot start without storage.
         with torch.device("cpu"), torch.random.fork_rng(devices=[]):
-            model = AutoModel.from_config(config, attn_implementation="eager")
+            model = AutoModel.from_config(config, attn_implementation=self.attention)
         self.model = _encoder_of(model).float()
         if self.trained_layers is not None:
             lists = (module for module in self.model.modules() if isinstance(module, nn.ModuleList))
@@ -89,22 +93,33 @@ class TransformerEncoder(Encoder):
         return len(tokens) == 1 and tokens[0].endswith(word)
 
     def locate_words(self, sentence: Sentence) -> Sequence[int]:
-        return _word_places(sentence, self.tokenizer.encode(sentence.text))
+        return self._word_places(sentence, self._tokenize([sentence])[0])
 
-    def forward(self, sentences: Sequence[Sentence]) -> Encoded:
-        encodings = [self.tokenizer.encode(sentence.text) for sentence in sentences]
+    def _tokenize(self, sentences: Sequence[Sentence]) -> list[Encoding]:
+        return [self.tokenizer.encode(sentence.text) for sentence in sentences]
+
+    def _word_places(self, sentence: Sentence, encoding: Encoding) -> list[int]:
+        own, offsets = _own_places(encoding), encoding.offsets
+        ends, places = [offsets[i][1] for i in own], [*own, len(encoding) + 1]
+        return [places[bisect_right(ends, offset)] for offset in sentence.word_offsets()]
+
+    def _look_up(self, sentences: Sequence[Sentence], encodings: list[Encoding]) -> Tokens:
         rows = [encoding.ids or [0] for encoding in encodings]
         ids = np.fromiter(chain.from_iterable(rows), dtype=np.int64)
         lengths = np.array([len(row) for row in rows], dtype=np.int64)
         places = [
-            _word_places(sentence, encoding) if sentence.labels else ()
+            self._word_places(sentence, encoding) if sentence.labels else ()
             for sentence, encoding in zip(sentences, encodings, strict=True)
         ]
         table: nn.Embedding = self.model.get_input_embeddings()
         vectors = table(index_on(table.weight, ids))
+        return Tokens(ids, lengths, vectors, *find_labels(sentences, places, lengths), table.weight)
+
+    def forward(self, sentences: Sequence[Sentence]) -> Encoded:
+        encodings = self._tokenize(sentences)
+        tokens = self._look_up(sentences, encodings)
+        vectors, lengths = tokens.vectors, tokens.lengths
         states = self._read(vectors, lengths)
-        labels = find_labels(sentences, places, lengths)
-        tokens = Tokens(ids, lengths, vectors, *labels, table.weight)
         summary = row_mean(states, lengths)
         if self.ends:
             places = starts_of(lengths)[:, None] + np.array(list(map(_end_places, encodings)))
@@ -112,15 +127,20 @@ class TransformerEncoder(Encoder):
             summary = torch.cat([layer_norm(part, part.shape[1:]) for part in parts], dim=1)
         return Encoded(tokens, states, summary)
 
-    def _read(self, vectors: Tensor, lengths: Indices) -> Tensor:
-        states, groups = [], list(buckets(lengths))
+    def _group(self, lengths: Indices, vectors: Tensor) -> list[Indices]:
+        """The rows to read together, each group's longest first."""
+        return list(buckets(lengths, vectors.device))
+
+    def _read(self, vectors: Tensor, lengths: Indices, sides: Indices | None = None) -> Tensor:
+        states, groups = [], self._group(lengths, vectors)
         for rows in groups:
             steps = np.arange(lengths[rows[0]])
             inside = steps < lengths[rows, None]
             cells = np.where(inside, starts_of(lengths)[rows, None] + steps, 0)
             padded = take(vectors, cells.ravel()).view(*cells.shape, -1)
             mask = index_on(vectors, inside.astype(np.int64))
-            output = self.model(inputs_embeds=padded, attention_mask=mask, return_dict=True)
+            more = {} if sides is None else {"token_type_ids": index_on(vectors, sides[cells])}
+            output = self.model(inputs_embeds=padded, attention_mask=mask, return_dict=True, **more)
             states.append(take(output.last_hidden_state.flatten(0, 1), np.flatnonzero(inside)))
         sorted_items = items_of(lengths, np.concatenate(groups))
         return take(torch.cat(states).float(), np.argsort(sorted_items))
@@ -133,9 +153,3 @@ def _own_places(encoding: Encoding) -> list[int]:
 def _end_places(encoding: Encoding) -> tuple[int, int]:
     own = _own_places(encoding) or [0]
     return own[0], own[-1]
-
-
-def _word_places(sentence: Sentence, encoding: Encoding) -> list[int]:
-    own, offsets = _own_places(encoding), encoding.offsets
-    ends, places = [offsets[i][1] for i in own], [*own, len(encoding) + 1]
-    return [places[bisect_right(ends, offset)] for offset in sentence.word_offsets()]

@@ -1,13 +1,13 @@
 """What passes through the seam: an encoder's result, and a scorer's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from torch import Tensor
 
-from ..orders import Indices
+from ..orders import Indices, Orders
 
 if TYPE_CHECKING:
     from .decoder import Decoder
@@ -40,6 +40,15 @@ class Entities:
 
 
 @dataclass(frozen=True)
+class Context:
+    """Sentences as they were read beside the others of their row."""
+
+    sentences: Tensor  # (positions, width): the mean of each one's states
+    ends: Tensor  # (positions, width): the state of the separator behind it
+    rows: Tensor  # (rows, width)
+
+
+@dataclass(frozen=True)
 class Encoded:
     tokens: Tokens
     token_states: Tensor  # (tokens, token_width)
@@ -47,6 +56,7 @@ class Encoded:
     entities: Entities | None = None
     members: tuple["Encoded", ...] = ()  # of an ensemble
     language_model: "Decoder | None" = None
+    reader: "Callable[[Tokens, Orders], Context] | None" = None  # of sentences side by side
 
     @classmethod
     def of_sentences(cls, vectors: Tensor) -> "Encoded":
@@ -62,3 +72,5 @@ class Scores:
     rows: Tensor  # (rows,)
     pairs: Tensor | None = None  # (adjacent pairs,), row after row
     classes: Tensor | None = None  # (rows, classes), each in [0, 1]
+    traits: Tensor | None = None  # (positions, 3): the logits of `scorers.traits.Traits`
+    bonus: Tensor | None = None  # (rows,): the part of `rows` that comes from the traits

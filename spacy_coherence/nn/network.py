@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -14,7 +15,7 @@ from ..roles import LabelScheme
 from .deferred import Deferred
 from .encoded import Encoded, Scores
 from .memory import SentenceMemory
-from .ragged import take
+from .ragged import index_on, take
 
 
 class Encoder(Deferred):
@@ -26,6 +27,12 @@ class Encoder(Deferred):
     is_grid = False
     has_words = True  # a vector for each, to predict a label from or attribute a score to
     is_language_model = False
+    has_reader = False  # of sentences side by side, whose states are `context_width` wide
+    context_width = 0
+
+    def label_states(self, encoded: Encoded) -> Tensor:
+        """The state of each word that has a label."""
+        return take(encoded.token_states, encoded.tokens.labelled)
 
     @property
     def table_shape(self) -> Sequence[int] | None:
@@ -57,6 +64,7 @@ class Scorer(Deferred):
     is_grid = False
     reads_tokens = True  # and not only the sentences' vectors
     needs_language_model = False
+    needs_reader = False
 
     @property
     def unrated(self) -> "Scorer":
@@ -94,6 +102,8 @@ class Network(Deferred):
             raise ValueError("EntityEncoder and GridScorer work only with each other.")
         if scorer.needs_language_model and not encoder.is_language_model:
             raise ValueError("LikelihoodScorer works only with LanguageModelEncoder.")
+        if scorer.needs_reader != encoder.has_reader:
+            raise ValueError("CrossEncoder and WindowScorer work only with each other.")
         if scheme and not encoder.has_words:
             raise ValueError(f"{type(encoder).__name__} has no vectors of words to learn labels.")
         self.scheme, self.mixed_precision = scheme, mixed_precision
@@ -126,7 +136,9 @@ class Network(Deferred):
             sentence_width=self.encoder.sentence_width,
             table_shape=self.encoder.table_shape,
             classes=len(classes),
+            **({"context_width": self.encoder.context_width} if self.encoder.has_reader else {}),
         )
+        width = self.encoder.context_width or width
         self.settle(token_width=width, labels=list(labels), classes=list(classes))
 
     def _load_encoder(self, state: Mapping[str, Any]) -> None:
@@ -188,7 +200,7 @@ class Network(Deferred):
         """
         if self.label_head is None or self.scheme is None:
             raise ValueError("This model was not trained on dependency labels.")
-        logits = self.label_head(take(encoded.token_states, encoded.tokens.labelled))
+        logits = self.label_head(self.encoder.label_states(encoded))
         index = {label: i for i, label in enumerate(self.labels)}
         targets = [index.get(self.scheme.target(label), -1) for label in encoded.tokens.labels]
-        return logits, torch.tensor(targets, dtype=torch.long, device=logits.device)
+        return logits, index_on(logits, np.array(targets, dtype=np.int64))

@@ -1,10 +1,20 @@
-"""Training in bfloat16, on the devices that are faster in it."""
+"""Sixteen bits, on the devices that are faster in them."""
+
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 import torch
 
 
 def mixed_precision(device: torch.device, wanted: bool) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted and _has_bfloat16(device))
+
+
+def half_precision(device: torch.device, wanted: bool) -> AbstractContextManager[Any]:
+    """For scoring on a GPU. It is finer than bfloat16, whose range only gradients need."""
+    return (
+        torch.autocast("cuda", torch.float16) if wanted and device.type == "cuda" else nullcontext()
+    )
 
 
 def _has_bfloat16(device: torch.device) -> bool:

@@ -4,29 +4,42 @@ from collections.abc import Iterator
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from ..orders import Indices, rows_of, starts_of
 
-_BUCKET_CELLS = 8192
-_BUCKET_ROWS = 16
+# The most cells and the fewest rows of a bucket. On a GPU a call costs more than padding.
+_ON_CPU, _ON_GPU = (8192, 16), (65536, 128)
 _SHORTEST_SHARE = 0.7
 
 
-def buckets(lengths: Indices) -> Iterator[Indices]:
+def buckets(lengths: Indices, device: torch.device) -> Iterator[Indices]:
     """Rows, longest first, in groups that waste little on padding."""
     rows = np.argsort(-lengths, kind="stable")
+    cells, fewest = _ON_CPU if device.type == "cpu" else _ON_GPU
     while len(rows):
         longest = int(lengths[rows[0]])
         alike = int((lengths[rows] >= _SHORTEST_SHARE * longest).sum())
-        count = max(1, min(max(alike, _BUCKET_ROWS), _BUCKET_CELLS // longest))
+        count = max(1, min(max(alike, fewest), cells // longest))
         yield rows[:count]
         rows = rows[count:]
 
 
 def index_on(like: Tensor, indices: Indices) -> Tensor:
-    return torch.as_tensor(indices, dtype=torch.long, device=like.device)
+    return _send(torch.as_tensor(indices, dtype=torch.long), like.device)
+
+
+def floats_on(like: Tensor, values: ArrayLike) -> Tensor:
+    return _send(torch.as_tensor(values, dtype=torch.float32), like.device)
+
+
+def _send(tensor: Tensor, device: torch.device) -> Tensor:
+    """A copy from pinned memory does not wait for the work that a GPU has queued."""
+    if device.type == "cuda":
+        return tensor.pin_memory().to(device, non_blocking=True)
+    return tensor.to(device)
 
 
 def take(values: Tensor, indices: Indices) -> Tensor:

@@ -20,7 +20,7 @@ class BiLSTM(nn.Module):
         """(items, input_width) to (items, hidden_width for each direction)."""
         starts, rows, positions = starts_of(lengths), rows_of(lengths), positions_of(lengths)
         grids, first_cell, stride, cells = [], np.empty_like(lengths), np.empty_like(lengths), 0
-        for bucket in buckets(lengths):
+        for bucket in buckets(lengths, inputs.device):
             # Padding repeats the last item. It comes after the row, so it changes no state in it.
             steps = np.minimum(np.arange(lengths[bucket[0]])[:, None], lengths[bucket] - 1)
             grids.append(starts[bucket] + steps)

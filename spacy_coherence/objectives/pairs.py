@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 from torch import Tensor
 
-from ..damage import drop_words, pick_outside
+from ..damage import drop_words, pick_beside, pick_outside
 from ..document import Document, Sentence, sentence_ranges
 from ..nn.network import Network
 from ..orders import END, START
@@ -81,6 +81,7 @@ class RankedPairs(Objective):
     other_document: int
     repeat_rate: float
     binary_weight: float
+    next_document: int = 0
 
     def alter(self, sentences: Sequence[Sentence], rng: Random) -> dict[int, Sentence]:
         """Exact copies would teach the model to know only exact repeats."""
@@ -104,6 +105,7 @@ class RankedPairs(Objective):
         own = range(first, second + 1)
         partners = [pick_outside(own, document, rng) for _ in range(self.same_document)]
         partners += [pick_outside(document, everything, rng) for _ in range(self.other_document)]
+        partners += [pick_beside(document, len(everything), rng) for _ in range(self.next_document)]
         group = [(first, second), (second, first)]
         for other in partners:
             if other is None:

@@ -5,6 +5,7 @@ from typing import Any
 from spacy.util import registry
 from thinc.api import Model
 
+from ..encoders.cross import CrossEncoder
 from ..encoders.embed import Embed
 from ..encoders.entities import EntityEncoder
 from ..encoders.labelled import LabelledEmbed
@@ -27,6 +28,8 @@ from ..scorers.likelihood import LikelihoodScorer
 from ..scorers.pairs import PairScorer
 from ..scorers.rated import RatedScorer
 from ..scorers.seq2seq import Seq2SeqScorer
+from ..scorers.traits import Traits
+from ..scorers.windows import WindowScorer
 from .shim import wrap
 
 
@@ -98,6 +101,11 @@ def transformer_encoder(
     max_tokens: int = 256, trained_layers: int | None = None, ends: bool = False
 ) -> Encoder:
     return TransformerEncoder(max_tokens=max_tokens, trained_layers=trained_layers, ends=ends)
+
+
+@registry.architectures("spacy_coherence.CrossEncoder.v1")
+def cross_encoder(max_tokens: int = 96, integers: bool = False) -> Encoder:
+    return CrossEncoder(max_tokens=max_tokens, integers=integers)
 
 
 @registry.architectures("spacy_coherence.EntityEncoder.v1")
@@ -194,9 +202,27 @@ def grid_scorer(
 
 @registry.architectures("spacy_coherence.JointScorer.v1")
 def joint_scorer(
-    pairs: PairScorer, hidden_width: int = 48, window: int = 4, reach: int = 2
+    pairs: PairScorer,
+    hidden_width: int = 48,
+    window: int = 4,
+    reach: int = 2,
+    traits: Traits | None = None,
 ) -> Scorer:
-    return JointScorer(pairs=pairs, hidden_width=hidden_width, window=window, reach=reach)
+    return JointScorer(
+        pairs=pairs, hidden_width=hidden_width, window=window, reach=reach, traits=traits
+    )
+
+
+@registry.architectures("spacy_coherence.WindowScorer.v1")
+def window_scorer(
+    hidden_width: int = 192, window: int = 4, stride: int = 2, traits: Traits | None = None
+) -> Scorer:
+    return WindowScorer(hidden_width=hidden_width, window=window, stride=stride, traits=traits)
+
+
+@registry.architectures("spacy_coherence.Traits.v1")
+def traits(hidden_width: int = 64, soundness: float = 1.0, opening: float = 1.0) -> Traits:
+    return Traits(hidden_width=hidden_width, soundness=soundness, opening=opening)
 
 
 @registry.architectures("spacy_coherence.RatedScorer.v1")

@@ -191,8 +191,8 @@ class Coherence(TrainablePipe, Advice):
         losses.setdefault(self.name, 0.0)
         bundle = self._bundle
         documents = [self._read_reference(example.reference) for example in examples]
-        for objective, loss in accumulate_gradients(bundle, documents).items():
-            key = f"{self.name}/{objective}"
+        for objective, tensor in accumulate_gradients(bundle, documents).items():
+            key, loss = f"{self.name}/{objective}", tensor.item()
             losses[key] = losses.get(key, 0.0) + loss
             losses[self.name] += bundle.objectives[objective].weight * loss
             self._drop_calibration(bundle)

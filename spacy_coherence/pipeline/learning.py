@@ -108,7 +108,7 @@ def fit_ratings(network: Network, documents: Iterable[Document]) -> None:
         network.eval()
 
 
-def accumulate_gradients(bundle: Bundle, documents: Sequence[Document]) -> dict[str, float]:
+def accumulate_gradients(bundle: Bundle, documents: Sequence[Document]) -> dict[str, torch.Tensor]:
     """Backpropagate the weighted sum of the objectives. Returns each loss before weighting."""
     documents = [document for document in documents if len(document) >= 2]
     if not documents:
@@ -134,4 +134,4 @@ def accumulate_gradients(bundle: Bundle, documents: Sequence[Document]) -> dict[
         torch.autograd.backward(sum(objectives[n].weight * loss for n, loss in losses.items()))  # type: ignore[arg-type]
     finally:
         network.eval()
-    return {name: loss.item() for name, loss in losses.items()}
+    return {name: loss.detach() for name, loss in losses.items()}

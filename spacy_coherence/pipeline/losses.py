@@ -3,6 +3,7 @@
 from spacy.util import registry
 
 from ..objectives.base import Objective
+from ..objectives.faults import Faults
 from ..objectives.labels import DependencyLabels, Ratings
 from ..objectives.likelihood import Likelihood
 from ..objectives.pairs import PairMargin, RankedPairs
@@ -53,8 +54,10 @@ def ranked_pairs(
     other_document: int = 1,
     repeat_rate: float = 0.1,
     binary_weight: float = 0.3,
+    next_document: int = 0,
 ) -> Objective:
     return RankedPairs(
+        next_document=next_document,
         weight=weight,
         same_document=same_document,
         other_document=other_document,
@@ -69,4 +72,29 @@ def damaged_runs(
 ) -> Objective:
     return DamagedRuns(
         weight=weight, damages=tuple(damages), longest=longest, binary_weight=binary_weight
+    )
+
+
+@registry.losses("spacy_coherence.Faults.v1")
+def faults(
+    damages: list[str],
+    weight: float = 1.0,
+    longest: int = 4,
+    versions: int = 2,
+    garble_rate: float = 0.25,
+    binary_weight: float = 0.3,
+    link_weight: float = 1.0,
+    trait_weight: float = 0.5,
+    length_weight: float = 0.5,
+) -> Objective:
+    return Faults(
+        weight=weight,
+        damages=tuple(damages),
+        longest=longest,
+        versions=versions,
+        garble_rate=garble_rate,
+        binary_weight=binary_weight,
+        link_weight=link_weight,
+        trait_weight=trait_weight,
+        length_weight=length_weight,
     )

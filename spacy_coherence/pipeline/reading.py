@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
+from operator import add
 
 import numpy as np
 from spacy.tokens import Doc
@@ -15,6 +16,7 @@ from ..text.characters import HIDDEN, has_words, visible
 from ..text.sentences import boundaries_by_rule, cut_sentences
 from .mentions import GRID, NO_TEXT, find_mentions, read_grid
 
+OPENING = "opening"  # the key in `doc.user_data` that tells whether a passage opens its document
 _visible_word = lru_cache(maxsize=2**16)(visible)
 
 
@@ -94,9 +96,7 @@ def read_doc(
         Sentence(
             visible(masked[block.start : block.end]),
             tuple(filter(None, words[tokens])),
-            tuple(
-                label for label, word in zip(labels[tokens], words[tokens], strict=False) if word
-            ),
+            tuple(compress(labels[tokens], words[tokens])),
             own,
         )
         for (block, tokens), own in zip(found, mentions, strict=True)
@@ -107,6 +107,7 @@ def read_doc(
             i for i, (block, _) in enumerate(found) if block.opens_paragraph
         ),
         rating=max(doc.cats, key=doc.cats.__getitem__) if gold and doc.cats else None,
+        is_opening=gold and bool(doc.user_data.get(OPENING)),
     )
     offsets = [(int(starts[t.start]), int(ends[t.stop - 1])) for _, t in found]
     missing = tuple(
@@ -120,8 +121,9 @@ def read_doc(
 def _text_of(doc: Doc) -> str:
     """`doc.text`, several times as fast, as it makes no Token."""
     strings = doc.vocab.strings
-    rows = doc.to_array(["ORTH", "SPACY"]).tolist()
-    return "".join([strings[orth] + " " * space for orth, space in rows])
+    orths, spaces = doc.to_array(["ORTH", "SPACY"]).T.tolist()
+    words = map(strings.__getitem__, orths)
+    return "".join(map(add, words, map(" ".__mul__, spaces)))
 
 
 def _merge_boundaries(

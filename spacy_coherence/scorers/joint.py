@@ -12,6 +12,7 @@ from ..nn.ragged import index_on, row_mean, row_sum, sum_by, take
 from ..nn.recurrent import Level
 from ..orders import Indices, Orders, items_of, positions_of, rows_of, starts_of
 from .pairs import PairScorer
+from .traits import Traits
 
 
 class JointScorer(Scorer):
@@ -24,8 +25,17 @@ class JointScorer(Scorer):
     has_pairs = True
     has_attention = True
 
-    def __init__(self, *, pairs: PairScorer, hidden_width: int, window: int, reach: int) -> None:
+    def __init__(
+        self,
+        *,
+        pairs: PairScorer,
+        hidden_width: int,
+        window: int,
+        reach: int,
+        traits: Traits | None = None,
+    ) -> None:
         super().__init__()
+        self.traits = traits
         if not 1 <= reach < window:
             raise ValueError(f"Expected 1 <= reach < window, got {reach} and {window}.")
         if pairs.has_markers:
@@ -42,6 +52,8 @@ class JointScorer(Scorer):
         self.link_map = nn.Linear(self.pairs.output.in_features + 1, width)
         self.sentences = Level(input_width=(1 + self.reach) * width, hidden_width=width)
         self.output = nn.Linear(2 * width, 1)
+        if self.traits:
+            self.traits.build(facts["sentence_width"])
 
     def score_pairs(self, encoded: Encoded, first: Indices, second: Indices) -> Tensor:
         return self.pairs.score_pairs(encoded, first, second)
@@ -51,7 +63,10 @@ class JointScorer(Scorer):
         inputs, pairs = self._read(encoded, orders, windows)
         window_scores = self.output(self.sentences(inputs, windows.lengths))[:, 0]
         rows = row_mean(pairs, orders.lengths - 1) + row_mean(take(window_scores, which), steps)
-        return Scores(rows, pairs)
+        if not self.traits:
+            return Scores(rows, pairs)
+        logits = take(self.traits(encoded.sentence_vectors), orders.indices)
+        return self.traits.add_to(Scores(rows, pairs), logits, orders.lengths)
 
     def attend(self, encoded: Encoded, orders: Orders) -> Tensor:
         """A sentence's mean weight in the windows that hold it, as a share of the row's sum."""

@@ -15,7 +15,7 @@ from ..orders import Indices, positions_of, rows_of, starts_of
 _BANDS = 6
 _HEADS = 3
 # Together these bound the table of cosines, whatever the text.
-_GROUP_SENTENCES = 16
+_GROUP_SENTENCES, _GROUP_SENTENCES_ON_GPU = 16, 2048
 _COMPARED_TOKENS = 256
 
 
@@ -55,7 +55,8 @@ def _best_cosines(tokens: Tokens, first: Indices, second: Indices) -> tuple[Tens
     Pairs share sentences and sentences share words, so a group compares its distinct words once.
     """
     of_first, of_second = [], []
-    edges = np.flatnonzero(np.diff(first // _GROUP_SENTENCES)) + 1
+    size = _GROUP_SENTENCES if tokens.vectors.is_cpu else _GROUP_SENTENCES_ON_GPU
+    edges = np.flatnonzero(np.diff(first // size)) + 1
     for firsts, seconds in zip(np.split(first, edges), np.split(second, edges), strict=True):
         left, right = _Side(tokens, firsts), _Side(tokens, seconds)
         cosines = left.units @ right.units.T

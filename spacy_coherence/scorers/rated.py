@@ -1,6 +1,7 @@
 """A scorer that follows people's ratings, around one that knows order."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ class RatedScorer(Scorer):
         if inner.is_grid:
             raise ValueError("RatedScorer reads words, which a grid does not have.")
         self.inner, self.needs_language_model = inner, inner.needs_language_model
+        self.needs_reader = inner.needs_reader
         self.has_pairs, self.has_markers = inner.has_pairs, inner.has_markers
         self.has_attention, self.reads_tokens = inner.has_attention, inner.reads_tokens
 
@@ -59,7 +61,7 @@ class RatedScorer(Scorer):
             with torch.autocast(rows.device.type, enabled=False):
                 rated = self.head(self._means(encoded, orders), rows)
             rows = torch.where(torch.as_tensor(orders.whole, device=rows.device), rated, rows)
-        return Scores(rows, inner.pairs, self.head.classes(rows))
+        return replace(inner, rows=rows, classes=self.head.classes(rows))
 
     def _means(self, encoded: Encoded, orders: Orders) -> Tensor:
         """Each row's mean sentence and length, and the same of its words' states and squares."""

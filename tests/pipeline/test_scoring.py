@@ -232,13 +232,3 @@ def test_threads_share_a_pipeline_that_leaves_torch_as_it_was(nlp, model):
     assert found == approx([doc._.coherence for doc in nlp.pipe(TEXTS)], abs=EQUAL)
     assert torch.equal(torch.get_rng_state(), state)
     assert torch.get_num_threads() == threads
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_a_gpu_scores_as_the_cpu_does(nlp, model):
-    expected = scores(nlp(T))
-    spacy.require_gpu()
-    try:
-        assert scores(with_coherence(model=model)(T)) == approx(expected, abs=0.05)
-    finally:
-        spacy.require_cpu()

@@ -1,0 +1,55 @@
+import pytest
+import spacy
+import torch
+from pytest import approx
+from spacy.training.initialize import init_nlp
+from support import SENTENCES, TEXTS, initialized, make_document, network_of, read_config, scores
+
+from spacy_coherence.document import Document, Sentence
+
+
+@pytest.fixture(scope="module")
+def network(trained):
+    return network_of(spacy.load(trained("en_trf")))
+
+
+@torch.no_grad()
+def test_a_link_is_the_mean_of_the_windows_that_hold_it(network):
+    document = make_document(" ".join(SENTENCES + SENTENCES[1:3]))
+    first, second = (
+        network([document.part(run)]).pairs.tolist() for run in (range(4), range(2, 6))
+    )
+    expected = [*first[:2], (first[2] + second[0]) / 2, *second[1:]]
+    assert network([document]).pairs.tolist() == approx(expected, abs=1e-5)
+
+
+@torch.no_grad()
+def test_a_tokenizers_output_reads_as_the_text_does(network):
+    written, spaced = "It isn't Mara's, (so) go.", "It is n't Mara 's , ( so ) go"
+    ids = [network.encode([Document((Sentence(t, ()),))]).tokens.ids for t in (written, spaced)]
+    assert ids[0].tolist() == ids[1].tolist()
+
+
+def test_the_reader_can_learn_dependency_labels(overrides):
+    config = read_config("en_trf", overrides)
+    objectives = config["components"]["coherence"]["model"]["objectives"]
+    objectives["labels"] = {"@losses": "spacy_coherence.DependencyLabels.v1", "weight": 1.0}
+    nlp = init_nlp(config)
+    examples = list(spacy.training.Corpus(overrides["paths.train"])(nlp))[:2]
+    optimizer = spacy.registry.optimizers.get("Adam.v1")(0.01)
+    losses = [nlp.update(examples, sgd=optimizer)["coherence/labels"] for _ in range(8)]
+    assert losses[-1] < 0.8 * losses[0]
+
+
+def test_traits_move_the_score_and_leave_the_pairs(overrides):
+    key = "components.coherence.model.scorer.traits.soundness"
+    light, heavy = (
+        scores(initialized("en_trf", overrides | {key: w})(TEXTS[0])) for w in (0.0, 3.0)
+    )
+    assert heavy[0] < light[0]
+    assert heavy[1:] == approx(light[1:])
+
+
+def test_a_stride_that_would_skip_a_link_is_refused(overrides):
+    with pytest.raises(ValueError, match="stride < window"):
+        initialized("en_trf", overrides | {"components.coherence.model.scorer.stride": 4})
