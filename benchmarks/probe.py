@@ -9,15 +9,16 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from importlib import import_module
-from itertools import cycle, islice
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from .contenders import CONTENDERS, Score
+from .contenders import CONTENDERS, Score, pipeline
 
 _SHORT = "Mara found a leak under the sink. She rang a plumber. He came at noon."
 _LATENCY_RUNS = 15
+_BATCH, _BATCHES = 48, 12
 Figures = dict[str, float]
 
 
@@ -53,18 +54,28 @@ def rate(name: str, texts: list[str]) -> Figures:
 
 
 def rate_on_gpu(name: str, texts: list[str]) -> Figures:
-    import_module("spacy").require_gpu()
-    return rate(name, texts)
+    """Of scoring, and of training through `nlp.update`."""
+    import spacy
+    from spacy.training import Example
+
+    spacy.require_gpu()
+    figures, nlp = rate(name, texts), pipeline(name)
+    examples = (Example(doc, doc) for doc in map(nlp.make_doc, texts))
+    first, *batches = islice(spacy.util.minibatch(examples, _BATCH), _BATCHES)
+    optimizer = nlp.resume_training()
+    nlp.update(first, sgd=optimizer)
+    words = sum(len(example.text.split()) for batch in batches for example in batch)
+    seconds = _seconds(lambda: [nlp.update(batch, sgd=optimizer) for batch in batches])
+    return figures | {"training": words / seconds}
 
 
-def stream(name: str, texts: list[str], times: int = 1) -> Figures:
+def stream(name: str, texts: list[str]) -> Figures:
     score, figures = _start(name)
-    rows = islice(cycle(texts), times * len(texts))
-    return figures | {"seconds": _seconds(lambda: deque(score(rows), maxlen=0))}
+    return figures | {"seconds": _seconds(lambda: deque(score(iter(texts)), maxlen=0))}
 
 
 def long_stream(name: str, texts: list[str]) -> Figures:
-    return stream(name, texts, times=10)
+    return stream(name, texts * 10)
 
 
 def wins(name: str, texts: list[str]) -> Figures:
@@ -76,6 +87,6 @@ def wins(name: str, texts: list[str]) -> Figures:
 
 if __name__ == "__main__":
     what, contender, path = sys.argv[1:]
-    probes = {own.__name__: own for own in (imports, rate, rate_on_gpu, long_stream, wins)}
-    found = (probes | {"stream": stream})[what](contender, json.loads(Path(path).read_text()))
+    probes = {own.__name__: own for own in (imports, rate, rate_on_gpu, stream, long_stream, wins)}
+    found = probes[what](contender, json.loads(Path(path).read_text()))
     print(json.dumps(found | {"memory": _peak_megabytes()}))

@@ -112,8 +112,12 @@ def main(
     sections = [part for article in freshwiki(mirror, "test") for part in sections_of(article)]
     if gpu:
         for name in _MODELS:
-            own = probe("rate_on_gpu", name, sections * 5)
-            print(f"{name}: {own['words']:,.0f} words/s, latency {1000 * own['latency']:.1f} ms")
+            own = probe("rate_on_gpu", name, sections * 3)
+            print(
+                f"{name}: {own['words']:,.0f} words/s, {own['training']:,.0f} in training; "
+                f"latency {1000 * own['latency']:.1f} ms",
+                flush=True,
+            )
     elif growth:
         show_growth(sections)
     else:

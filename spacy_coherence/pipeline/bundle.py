@@ -15,6 +15,7 @@ from spacy.util import registry
 from torch import Tensor
 
 from ..advice.detectors import Detectors
+from ..nn.integers import IntegerLinear
 from ..nn.network import Network
 from ..objectives.base import Objective
 from ..tasks.calibration import Calibration, Scale
@@ -57,8 +58,11 @@ class Bundle:
             digest.update(tensor.numpy().data)
         return f"{self.name}-{digest.hexdigest()[:_HASH_DIGITS]}"
 
-    def round_to_half(self) -> None:
-        """Round the weights to float16, which halves their file."""
+    def round_weights(self) -> None:
+        """To the precision that they score in, and to float16, which halves their file."""
+        for module in self.network.modules():
+            if isinstance(module, IntegerLinear):
+                module.round_weights()
         self.network.half().float()
 
     def _tensors(self) -> dict[str, Tensor]:

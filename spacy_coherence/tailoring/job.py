@@ -87,7 +87,7 @@ class Job:
             trained, taken = self._train(number, corpus, budget)
             steps = min(steps, taken)
             bundle = bundle_of(spacy.load(trained))
-            bundle.round_to_half()
+            bundle.round_weights()
             if "test" in split:
                 self._judge(bundle, split, corpus, held, budget.test)
         report = self._report(held) | {"steps": steps, "planned_steps": budget.steps}

@@ -16,7 +16,7 @@ def calibrate_bundle(
 ) -> None:
     from ..advice.fitting import fit_detectors  # SciPy is slow to import
 
-    bundle.round_to_half()
+    bundle.round_weights()
     bundle.calibration = calibrate(bundle.network, documents)
     if bundle.network.scorer.has_pairs:
         bundle.detectors = fit_detectors(
