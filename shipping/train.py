@@ -25,6 +25,7 @@ from .batches import draw_batches
 from .corpus import Passage, read_passages
 
 _DEV_PASSAGES = 300
+_HEAD_FACTOR = 8  # on the rate of new layers over a pretrained transformer
 
 
 def train(
@@ -36,10 +37,17 @@ def train(
     """Yields each step's losses. `shares` tells for each how much of the training lies behind."""
     adam, parameters = settings["optimizer"], list(bundle.network.parameters())
     rate, warmup = (adam["learn_rate"][key] for key in ("initial_rate", "warmup_steps"))
-    optimizer = torch.optim.AdamW(parameters, weight_decay=adam["L2"], fused=True)
+    is_pretrained = bundle.network.encoder.has_reader
+    encoder = set(bundle.network.encoder.parameters())
+    groups = [
+        {"params": [p for p in parameters if (p in encoder) == inside], "factor": factor}
+        for inside, factor in ((True, 1), (False, _HEAD_FACTOR if is_pretrained else 1))
+    ]
+    optimizer = torch.optim.AdamW(groups, weight_decay=adam["L2"], fused=True)
     batches = draw_batches(passages, settings["batcher"]["size"], Random(settings["seed"]))
     for step, share in enumerate(shares, start=1):
-        optimizer.param_groups[0]["lr"] = rate * min(step / warmup, 1 - share)
+        for group in optimizer.param_groups:
+            group["lr"] = group["factor"] * rate * min(step / warmup, 1 - share)
         losses = accumulate_gradients(bundle, next(batches))
         torch.nn.utils.clip_grad_norm_(parameters, adam["grad_clip"])
         optimizer.step()

@@ -11,6 +11,7 @@ from .document import Document, sentence_ranges
 
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
 
 # LCD's markers, which stand in a pair where a sentence would.
 START, END = -1, -2

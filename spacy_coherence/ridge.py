@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from .orders import Floats
 
 _PENALTIES = np.logspace(-3, 3, 25)  # for each example
 

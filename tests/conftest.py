@@ -33,7 +33,15 @@ def cli(monkeypatch, capsys):
     return call
 
 
-@pytest.fixture(scope="session", params=shipped_models())
+def pytest_generate_tests(metafunc):
+    """The transformer is slow, so it meets only the tests of what a model can get wrong."""
+    if "model" in metafunc.fixturenames:
+        is_thorough = metafunc.definition.get_closest_marker("every_model")
+        models = shipped_models() if is_thorough else ["en_sm"]
+        metafunc.parametrize("model", models, indirect=True, scope="session")
+
+
+@pytest.fixture(scope="session")
 def model(request):
     return request.param
 

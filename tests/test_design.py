@@ -106,6 +106,7 @@ def test_no_order_leaks_into_a_config(name, trained):
     assert_no_order_leak(spacy.load(trained(name)))
 
 
+@pytest.mark.every_model
 def test_no_order_leaks_into_the_shipped_model(nlp):
     assert_no_order_leak(nlp)
 

@@ -33,6 +33,7 @@ def device_of(nlp):
     return next(network_of(nlp).parameters()).device.type
 
 
+@pytest.mark.every_model
 def test_a_gpu_scores_and_advises_as_the_cpu_does(nlp, pipe, model):
     spacy.require_gpu()
     on_gpu = with_coherence(model=model)

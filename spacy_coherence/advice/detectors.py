@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..tasks.statistics import Floats
+from ..orders import Floats
 from .links import Links
 from .repeats import repeats
 from .suspects import Suspects, gaps, moves, stray_runs, stray_sentences

@@ -11,8 +11,8 @@ from scipy.special import expit
 
 from ..document import Document, sentence_ranges
 from ..nn.network import Network
+from ..orders import Floats
 from ..tasks.calibration import Calibration
-from ..tasks.statistics import Floats
 from .detectors import INTERCEPT, Detectors, find_suspects
 from .drills import Drill, make_drills
 from .judge import Judge

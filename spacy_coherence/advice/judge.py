@@ -8,10 +8,9 @@ import torch
 
 from ..document import Document
 from ..nn.network import Network
-from ..orders import Indices, distinct_pairs
+from ..orders import Floats, Indices, distinct_pairs
 from ..tasks.base import Row, Trial
 from ..tasks.calibration import Calibration
-from ..tasks.statistics import Floats
 
 _PAIRS_AT_ONCE = 4096
 

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..document import Document
-from ..orders import Indices
-from ..tasks.statistics import Floats
+from ..orders import Floats, Indices
 from .stems import stems_of
 
 REACH = 12  # in sentences. Only the pairs within it are all scored, so the cost is linear.

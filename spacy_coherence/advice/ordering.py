@@ -6,9 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from ..document import Document
-from ..orders import END, START, Indices
+from ..orders import END, START, Floats, Indices
 from ..tasks.base import beats
-from ..tasks.statistics import Floats
 from .judge import Judge
 
 _WHOLE_UP_TO = 16  # sentences

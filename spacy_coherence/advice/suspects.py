@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..orders import Flags, Indices
-from ..tasks.statistics import Floats
+from ..orders import Flags, Floats, Indices
 from .links import REACH, Links
 
 _NEAR = np.arange(4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..tasks.statistics import Floats
+from ..orders import Floats
 
 _PEAK_REACH = 2
 _SHORTFALL = 20.0  # the cost of a piece that is too small, which is twice that for an empty one

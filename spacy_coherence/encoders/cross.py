@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import torch
 from tokenizers import Encoding
 from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.utils.checkpoint import checkpoint
 
 from ..document import Sentence
 from ..nn.encoded import Context, Encoded, Tokens
@@ -23,7 +25,7 @@ _LOOSE_MARK = re.compile(r" (?=[,.;:!?%)](?: |$)|['\u2019]s\b|n['\u2019]t\b)|(?<
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 # cuDNN's kernel would plan anew for each length.
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-_ROWS_ON_CPU, _ROWS_ON_GPU = 32, 1024
+_ROWS_ON_CPU, _ROWS_ON_GPU = 16, 1024
 
 
 class CrossEncoder(TransformerEncoder):
@@ -62,7 +64,10 @@ class CrossEncoder(TransformerEncoder):
 
     def read(self, tokens: Tokens, orders: Orders) -> Context:
         size = _ROWS_ON_CPU if tokens.vectors.is_cpu else _ROWS_ON_GPU
-        parts = [self._pool(tokens, part) for part in _parts(orders, size)]
+        pool: Callable[..., tuple[Tensor, ...]] = self._pool
+        if torch.is_grad_enabled() and not self.training:  # a long text's saliency
+            pool = partial(checkpoint, pool, use_reentrant=False)
+        parts = [pool(tokens, part) for part in _parts(orders, size)]
         return Context(*(torch.cat(own) for own in zip(*parts, strict=True)))
 
     def _pool(self, tokens: Tokens, orders: Orders) -> tuple[Tensor, Tensor, Tensor]:

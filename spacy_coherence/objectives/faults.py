@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import softplus
 
@@ -15,7 +14,7 @@ from ..document import Document, Sentence, sentence_ranges
 from ..garbling import garble
 from ..nn.network import Network
 from ..nn.ragged import floats_on, take
-from ..orders import Flags, Orders, starts_of
+from ..orders import Flags, Floats, Orders, starts_of
 from .base import Batch, ranking_loss
 from .rows import DamagedRuns
 
@@ -116,7 +115,7 @@ def _log_loss(logits: Tensor, true: Flags, false: Flags) -> Tensor:
     return (softplus(signed) * floats_on(logits, weights)).sum() / 2
 
 
-def _squared_correlation(scores: Tensor, sizes: NDArray[np.float64]) -> Tensor:
+def _squared_correlation(scores: Tensor, sizes: Floats) -> Tensor:
     if len(sizes) < _FEWEST_TO_CORRELATE:
         return scores.new_zeros(())
     centred = scores.float() - scores.float().mean(), floats_on(scores, sizes - sizes.mean())

@@ -8,7 +8,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..advice.tiling import choose_cuts, only_peaks
-from ..tasks.statistics import Floats
+from ..orders import Floats
 from .reading import Reading
 
 # What a cut is worth, in log-odds: added to the model's between sentences, and alone elsewhere.

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from ..comparison import estimate
+from ..orders import Floats
 from ..tasks.agreement import MEASURES, Ratings, resample, spearman
 from ..tasks.evaluation import Observations, tally
-from ..tasks.statistics import Floats, Tally, ratio
+from ..tasks.statistics import Tally, ratio
 from .scale import Scale
 from .texts import Text
 

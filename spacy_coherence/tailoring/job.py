@@ -169,8 +169,10 @@ class Job:
 
     def _before(self, corpus: Path) -> Bundle:
         """The network as training found it, without a head for ratings."""
+        if self.recipe.start:
+            return self.recipe.start
         config = replace(self.recipe, is_rated=False).config(corpus, steps=1, dev_limit=0)
-        return self.recipe.start or bundle_of(init_nlp(config, use_gpu=self.gpu_id))
+        return bundle_of(init_nlp(config, use_gpu=self.gpu_id))
 
     def _judge(self, bundle: Bundle, split: Split, corpus: Path, held: HeldOut, words: int) -> None:
         passages = read_split(corpus / "test", self.recipe.lang)

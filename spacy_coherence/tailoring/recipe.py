@@ -92,7 +92,7 @@ class Recipe:
     def _learning_rate(self) -> float:
         if self.start:
             is_transformer = isinstance(self.start.network.encoder, TransformerEncoder)
-            return 1e-4 if is_transformer and not self.keeps_encoder else 1e-3
+            return 3e-5 if is_transformer and not self.keeps_encoder else 1e-3
         return 2e-4 if self.trained_layers else 1e-3 if self.encoder else 3e-3
 
     def _model(self, config: Config) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from math import log, sqrt
 
 import numpy as np
 
-from ..ridge import Floats, fit_ridge
+from ..orders import Floats
+from ..ridge import fit_ridge
 from ..text.scripts import split_words
 from .texts import Text
 

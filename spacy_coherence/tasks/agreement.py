@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
-from ..orders import Indices, items_of
-from .statistics import Floats
+from ..orders import Floats, Indices, items_of
 
 Estimate = dict[str, float]
 

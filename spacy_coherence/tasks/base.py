@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from ..document import Document
 from ..nn.encoded import Encoded
 from ..nn.network import Network
-from ..orders import Flags, Orders
-from .statistics import Floats, Tally
+from ..orders import Flags, Floats, Orders
+from .statistics import Tally
 
 Observation = dict[str, Any]  # of one document, as JSON
 Row = tuple[Document, Sequence[int]]

@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from ..document import Document, sentence_ranges
+from ..orders import Floats
 from .base import Observation, Task, Trial
 from .discrimination import kendall_tau
-from .statistics import Floats, Tally
+from .statistics import Tally
 
 _BEAM = 10
 

@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from ..orders import Floats
 
 _RESAMPLES = 10_000
 _AT_ONCE = 100  # resamples, which bounds the memory

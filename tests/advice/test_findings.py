@@ -27,6 +27,7 @@ def kinds(pipe, doc, *confidence):
     return [(f.kind, " ".join(doc.text[f.start_char : f.end_char].split())) for f in found]
 
 
+@pytest.mark.every_model
 def test_each_fault_gives_one_finding_with_its_place_and_gain(nlp, pipe):
     doc = nlp(DRAFT)
     assert kinds(pipe, doc) == [("off_topic", STRAY), ("repeat", COPY)]
@@ -111,6 +112,7 @@ def test_the_threshold_gives_the_stated_rate_on_its_own_text(rate, pipe):
     assert 0 < len(alarms) == rate * detectors.sentences // 100
 
 
+@pytest.mark.every_model
 def test_the_shipped_detectors_weigh_only_evidence_that_exists(pipe):
     suspects = find_suspects(Links(make_document(T), lambda a, b: 1.0 * a))
     for name, weights in pipe._bundle.detectors.weights.items():
@@ -118,6 +120,7 @@ def test_the_shipped_detectors_weigh_only_evidence_that_exists(pipe):
 
 
 @pytest.mark.parametrize(("text", "count"), [("", 0), ("???", 0), ("Late.", 1), ("Late. Fog.", 2)])
+@pytest.mark.every_model
 def test_every_method_takes_a_short_text(text, count, nlp, pipe):
     doc = nlp(text)
     assert len(pipe.findings(doc, 0)) <= count // 2

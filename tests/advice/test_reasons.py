@@ -6,6 +6,7 @@ from support import TEXTS, T
 from spacy_coherence.nn.recurrent import AttentionPool
 
 
+@pytest.mark.every_model
 def test_saliency_falls_on_the_tokens_that_were_read(nlp, pipe):
     plain, marked = nlp(T), nlp("# Leak\n\n" + T.replace("plumber", "**plumber**"))
     norms = list(zip(marked, pipe.saliency(marked), strict=True))
@@ -31,6 +32,7 @@ def test_attention_over_windows_or_paragraphs_sums_to_one(name, trained):
     assert (len(weights), sum(weights)) == (len(doc._.coherence_sents), approx(1))
 
 
+@pytest.mark.every_model
 def test_linking_words_are_the_same_or_alike(nlp, pipe):
     doc = nlp("The bus passed Qwertz. Buses stop in the qwertz valley. The soup is Qwerty's.")
     found = [[(a.text, b.text) for a, b in pairs] for pairs in pipe.linking_words(doc)]

@@ -17,6 +17,7 @@ from support import EQUAL, SENTENCES, TEXTS, T, run, scores, with_coherence
 HOSTS = ["blank", "en_core_web_sm", "en_core_web_md"]
 
 
+@pytest.mark.every_model
 def test_empty_texts_keep_their_place_in_a_batch(nlp):
     first, empty, blank, last = nlp.pipe([T, "", "   ", T])
     for doc in (empty, blank):
@@ -26,6 +27,7 @@ def test_empty_texts_keep_their_place_in_a_batch(nlp):
     assert (first._.coherence_warnings, first._.coherence_classes) == ([], None)
 
 
+@pytest.mark.every_model
 def test_one_sentence_has_no_score_and_two_have_one_pair(nlp):
     one, two = nlp("The ferry is late."), nlp("The ferry is late. Fog closed the harbour.")
     assert scores(one) == [None]
@@ -55,6 +57,7 @@ def test_a_blank_pipeline_gets_sentences_but_no_boundaries(nlp):
         "A leak\n\n" + T,
     ],
 )
+@pytest.mark.every_model
 def test_neither_host_nor_white_space_changes_a_score(hosts, host, text):
     doc = hosts[host](text)
     assert scores(doc) == approx(scores(hosts["blank"](T)), abs=EQUAL)
@@ -62,11 +65,13 @@ def test_neither_host_nor_white_space_changes_a_score(hosts, host, text):
 
 
 @pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.every_model
 def test_neighbours_in_a_batch_change_no_score(hosts, host):
     for text, doc in zip(TEXTS, hosts[host].pipe(TEXTS), strict=True):
         assert scores(doc) == approx(scores(hosts[host](text)), abs=EQUAL)
 
 
+@pytest.mark.every_model
 def test_prose_clearly_beats_repeats_and_unrelated_sentences(nlp):
     unrelated = (
         "The moon has no air to speak of. The bank raised the rate in the spring. "
@@ -86,11 +91,13 @@ def test_a_long_text_is_scored_to_its_end(nlp):
     assert (len(scores(doc)), doc._.coherence_warnings) == (2, ["run_on"])
 
 
+@pytest.mark.every_model
 def test_terse_text_is_scored_and_punctuation_is_not(nlp):
     assert 0 < nlp("It poured. Umbrellas sold out.")._.coherence < 1
     assert nlp("??? !!! ...")._.coherence is None
 
 
+@pytest.mark.every_model
 def test_spelling_variants_score_alike(nlp):
     plain = T.replace("the sink", 'the sink of Zoë\'s "café"')
     for variant in (
@@ -106,6 +113,7 @@ def test_spelling_variants_score_alike(nlp):
 
 
 @pytest.mark.parametrize("host", HOSTS)
+@pytest.mark.every_model
 def test_markdown_scores_as_its_prose(hosts, host):
     bullets = "\n".join(f"- {s.rstrip('.')}" for s in SENTENCES).replace("noon", "**noon**")
     text = f"# The leak\n\n{bullets}\n\n```\nfix(pipe)\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n"
@@ -129,6 +137,7 @@ def test_text_without_full_stops_is_explained(nlp, texts, width):
         *((text, []) for text in TEXTS[:5]),
     ],
 )
+@pytest.mark.every_model
 def test_warnings_name_what_is_amiss_and_nothing_else(nlp, text, codes):
     assert nlp(text)._.coherence_warnings == codes
 
@@ -159,6 +168,7 @@ FINNISH = (
 @pytest.mark.parametrize(
     ("lang", "text"), [("fi", T), ("en", FINNISH), ("en", GERMAN), ("en", "雨です。" * 40)]
 )
+@pytest.mark.every_model
 def test_another_language_marks_every_doc_and_warns_once(lang, text, model):
     nlp = spacy.blank(lang)
     nlp.add_pipe("coherence", source=with_coherence(model=model))
@@ -169,6 +179,7 @@ def test_another_language_marks_every_doc_and_warns_once(lang, text, model):
     assert ["language" in str(warning.message) for warning in caught] == [True]
 
 
+@pytest.mark.every_model
 def test_given_sentences_are_scored_one_for_one(model):
     nlp = with_coherence(model=model, sentences="given")
     words = ["#", "Title", "\n\n", "One", ".", "Two", ".", "...", "\n"]
@@ -191,6 +202,7 @@ def test_the_hosts_boundaries_are_kept(nlp):
 
 @pytest.mark.filterwarnings("ignore:The coherence model")
 @given(st.lists(st.text() | st.sampled_from([". ", "\n", "\n\n", "- ", "Ab c", "。"])).map("".join))
+@pytest.mark.every_model
 def test_any_text_gives_finite_scores_or_none(nlp, text):
     doc = nlp(text)
     assert doc.to_bytes(exclude=["user_data"]) == nlp.make_doc(text).to_bytes(exclude=["user_data"])
@@ -221,6 +233,7 @@ def test_scoring_opens_no_socket_and_leaves_the_process_as_it_was():
     assert run("-c", UNTOUCHED, T + " Caf\xc3\xa9.").stdout.strip() == "True True []"
 
 
+@pytest.mark.every_model
 def test_threads_share_a_pipeline_that_leaves_torch_as_it_was(nlp, model):
     fresh, state, threads = (
         with_coherence(model=model),

@@ -15,6 +15,7 @@ def bundle(trained, tmp_path):
     return shutil.copytree(trained("en_sm") / "coherence", tmp_path / "bundle")
 
 
+@pytest.mark.every_model
 def test_a_fresh_process_needs_only_spacy(nlp, model, tmp_path):
     code = (
         "import spacy, sys; nlp = spacy.blank('en');"
