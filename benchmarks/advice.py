@@ -13,9 +13,7 @@ from scipy.stats import kendalltau
 from spacy.tokens import Doc
 from spacy.util import import_file
 
-from .texts import essays, freshwiki
-
-_ESSAYS = 100  # of each rating
+from .texts import essays, freshwiki, spread
 
 
 class Subject:
@@ -77,17 +75,18 @@ def judge_passage(
     yield "Kendall's tau of reorder", kendalltau(places, range(len(places))).statistic
 
 
-def findings_per_100(model: str, texts: list[str]) -> float:
+def count_findings(model: str, texts: list[str]) -> tuple[int, int]:
+    """And the sentences."""
     nlp = spacy.blank("en")
     pipe: Any = nlp.add_pipe("coherence", config={"model": model})
     counts = [(len(pipe.findings(doc)), len(doc._.coherence_sents)) for doc in nlp.pipe(texts)]
-    return 100 * sum(found for found, _ in counts) / sum(size for _, size in counts)
+    return sum(found for found, _ in counts), sum(size for _, size in counts)
 
 
 def whole_documents(mirror: Path, split: str) -> dict[str, list[str]]:
     rated = essays(mirror)[split == "test" :: 2]
     return {"FreshWiki": freshwiki(mirror, split)} | {
-        f"ELLIPSE, cohesion {low} to {high}": [t for t, r in rated if low <= r <= high][:_ESSAYS]
+        f"ELLIPSE, cohesion {low} to {high}": [t for t, r in rated if low <= r <= high]
         for low, high in ((1, 2), (2.5, 3.5), (4, 5))
     }
 
@@ -97,6 +96,8 @@ def main(
     mirror: Annotated[Path, typer.Argument(help="A folder of the public corpora.", exists=True)],
     model: str = "en_sm",
     split: str = "test",
+    passages: Annotated[int, typer.Option(help="The most of each set.")] = 1000,
+    documents: Annotated[int, typer.Option(help="The most whole ones of each kind.")] = 100,
     gpu_id: int = -1,
 ) -> None:
     if gpu_id >= 0:
@@ -108,7 +109,7 @@ def main(
             list(srsly.read_jsonl(referee / f"sets/{name}.{split}.jsonl")),
             defaultdict(list),
         )
-        for row in rows:
+        for row in spread(rows, passages):
             for figure, value in judge_passage(subject, row["sentences"], *damage(row, rows)):
                 results[figure].append(value)
         for figure, values in results.items():
@@ -117,8 +118,8 @@ def main(
     for figure, values_by_set in table.items():
         print(f"{figure}: {fmean(values_by_set.values()):.3f}", values_by_set)
     for name, texts in whole_documents(mirror, split).items():
-        rate = findings_per_100(model, texts)
-        print(f"findings per 100 sentences, {name} ({len(texts)} texts): {rate:.2f}", flush=True)
+        found, size = count_findings(model, spread(texts, documents))
+        print(f"{name}: {100 * found / size:.2f} findings per 100 of {size} sentences", flush=True)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from spacy_coherence.damage import intruder, shuffle, swap
 
 Passages = Sequence[Sequence[str]]
 
-_SENTENCES, _MOST_PASSAGES = 8, 200
+_SENTENCES = 8
 _MINIMAL_PAIRS = Path(__file__).parents[1] / "experiments/minimal_pairs.jsonl"
 _FEMININE = {"he": "she", "him": "her", "his": "her", "himself": "herself", "mr": "ms"}
 _NAMES = {
@@ -79,18 +79,19 @@ def main(
     referee: Annotated[Path, typer.Argument(help="The folder of referee.py.", exists=True)],
     corpus: Annotated[Path, typer.Argument(help="The training mix, prepared.", exists=True)],
     model: str = "en_sm",
+    passages: Annotated[int, typer.Option(help="The most of each genre.")] = 200,
     gpu_id: int = -1,
 ) -> None:
     genres: dict[str, list[list[str]]] = defaultdict(list)
     for passage in read_passages(corpus / "test"):
         if len(passage.text) >= _SENTENCES:
             genres[passage.corpus].append([s.text for s in passage.text.sentences[:_SENTENCES]])
-    genres = {k: Random(0).sample(own, min(len(own), _MOST_PASSAGES)) for k, own in genres.items()}
     for name in ("gum", "onestop"):
         rows = srsly.read_jsonl(referee / f"sets/{name}.dev.jsonl")
         genres[name] = [row["sentences"] for row in rows]
+    men = about_men(genres["gum"] + genres["onestop"] + genres["wikipedia"])[:passages]
+    genres = {k: Random(0).sample(own, min(len(own), passages)) for k, own in genres.items()}
     unseen = genres["gum"] + genres["onestop"]
-    men = about_men(unseen + genres["wikipedia"])
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
     nlp = spacy.blank("en")

@@ -4,9 +4,18 @@ import csv
 import io
 import re
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from spacy_coherence.corpora.benchmarks import ELLIPSE_PASSWORD
+
+Item = TypeVar("Item")
+
+
+def spread(items: Sequence[Item], most: int) -> list[Item]:
+    count = min(most, len(items))
+    return [items[i * len(items) // count] for i in range(count)]
 
 
 def _find(mirror: Path, pattern: str) -> list[Path]:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from ..document import Document, sentence_ranges
+from ..document import Document
 from ..nn.network import Network
 from ..orders import Floats
 from ..tasks.calibration import Calibration
@@ -19,7 +19,7 @@ from .judge import Judge
 from .links import Links
 from .suspects import Suspects
 
-_MOST_PASSAGES = 2000
+_MOST_PASSAGES = 1200
 _LONGEST = 16
 _STRANGERS_TRIED = 16
 _STRANGER_SENTENCES = 6
@@ -70,10 +70,19 @@ def _run_drills(
         others.sort(key=lambda j: len(words[i] & words[j]) / (len(words[i] | words[j]) + 1))
         strangers = [texts[j].part(range(_STRANGER_SENTENCES)) for j in others[-2:]]
         batch = [passage, *strangers]
-        every = np.indices([sentence_ranges(batch)[-1].stop] * 2)
-        table = Judge(network, calibration, batch).links(*every.reshape(2, -1))
-        table = table.reshape(every.shape[1:])
-        yield [(d, _examine(d, table)) for d in make_drills(passage, strangers, rng)]
+        drills = list(make_drills(passage, strangers, rng))
+        table = _link_table(Judge(network, calibration, batch), drills, sum(map(len, batch)))
+        yield [(drill, _examine(drill, table)) for drill in drills]
+
+
+def _link_table(judge: Judge, drills: Sequence[Drill], size: int) -> Floats:
+    """Only sentences that meet in a drill are judged: a transformer pays for each pair."""
+    meet, table = np.zeros((size, size), dtype=bool), np.full((size, size), np.nan)
+    for drill in drills:
+        first, second = np.nonzero(~np.eye(len(drill.row), dtype=bool))
+        meet[np.take(drill.row, first), np.take(drill.row, second)] = True
+    table[meet] = judge.links(*np.nonzero(meet))
+    return table
 
 
 def _examine(drill: Drill, table: Floats) -> dict[str, Suspects]:

@@ -8,6 +8,7 @@ from typing import Annotated
 import spacy
 import typer
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Corpus
 
 from ..advice import FALSE_ALARMS
@@ -34,6 +35,9 @@ def calibrate(
     essays: Annotated[
         str, typer.Option(help="DocBins of learners' essays, to show their scores in reports.")
     ] = "",
+    limit: Annotated[
+        int, typer.Option(min=0, help="Read only so many passages, and as many essays.")
+    ] = 0,
     gpu_id: GpuId = -1,
     code: Code = None,
 ) -> None:
@@ -45,10 +49,10 @@ def calibrate(
     nlp, pipe = open_pipeline(pipeline, output)
     bundle = pipe._bundle
     bundle.name = name
-    documents = [pipe._read_reference(example.reference) for example in Corpus(corpus)(nlp)]
+    documents = list(map(pipe._read_reference, _read_docs(nlp, corpus, limit)))
     calibrate_bundle(bundle, documents, false_alarms)
     if essays:
-        measure_essays(nlp, pipe, Path(essays))
+        measure_essays(nlp, pipe, Path(essays), limit)
     save_pipeline(nlp, output)
     assert bundle.calibration
     typer.echo(f"Saved {bundle.identify()} to {output}. Percentiles 10, 50 and 90 of its scores:")
@@ -61,11 +65,18 @@ def calibrate(
         )
 
 
-def measure_essays(nlp: Language, pipe: Coherence, corpus: Path) -> None:
+def _read_docs(nlp: Language, corpus: Path, limit: int) -> list[Doc]:
+    """Evenly spread, as a corpus may be sorted by genre."""
+    docs = [example.reference for example in Corpus(corpus)(nlp)]
+    count = min(limit or len(docs), len(docs))
+    return [docs[i * len(docs) // count] for i in range(count)]
+
+
+def measure_essays(nlp: Language, pipe: Coherence, corpus: Path, limit: int) -> None:
     """Only figures are kept: nothing that the model says depends on these texts."""
     from scipy.stats import spearmanr  # slow to import
 
-    bundle, docs = pipe._bundle, [example.reference for example in Corpus(corpus)(nlp)]
+    bundle, docs = pipe._bundle, _read_docs(nlp, corpus, limit)
     predictions = predict(bundle, [pipe._read_reference(doc) for doc in docs])
     scored = [
         (p.score, d.cats) for p, d in zip(predictions, docs, strict=True) if p.score is not None

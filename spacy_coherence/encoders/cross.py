@@ -33,6 +33,7 @@ class CrossEncoder(TransformerEncoder):
 
     has_reader = True
     attention = "sdpa"
+    gelu = "gelu"  # quicker on a CPU, and training makes up for the tiny difference
 
     def __init__(self, *, max_tokens: int, integers: bool) -> None:
         super().__init__(max_tokens=max_tokens, trained_layers=None, ends=False)
@@ -67,8 +68,12 @@ class CrossEncoder(TransformerEncoder):
         pool: Callable[..., tuple[Tensor, ...]] = self._pool
         if torch.is_grad_enabled() and not self.training:  # a long text's saliency
             pool = partial(checkpoint, pool, use_reentrant=False)
-        parts = [pool(tokens, part) for part in _parts(orders, size)]
-        return Context(*(torch.cat(own) for own in zip(*parts, strict=True)))
+        widths = np.add.reduceat(tokens.lengths[orders.indices] + 1, starts_of(orders.lengths))
+        ranked = np.argsort(widths, kind="stable")
+        parts = [pool(tokens, part) for part in _parts(orders, ranked, size)]
+        means, ends, starts = (torch.cat(own) for own in zip(*parts, strict=True))
+        places = np.argsort(items_of(orders.lengths, ranked))
+        return Context(take(means, places), take(ends, places), take(starts, np.argsort(ranked)))
 
     def _pool(self, tokens: Tokens, orders: Orders) -> tuple[Tensor, Tensor, Tensor]:
         states, words, ends, starts = self._read_rows(tokens, orders)
@@ -114,9 +119,10 @@ class CrossEncoder(TransformerEncoder):
             return self._read(vectors, lengths, sides), words, ends, starts
 
 
-def _parts(orders: Orders, size: int) -> list[Orders]:
+def _parts(orders: Orders, ranked: Indices, size: int) -> list[Orders]:
     """So that a long text's states need not all be held."""
-    rows = [row.tolist() for row in np.split(orders.indices, np.cumsum(orders.lengths)[:-1])]
+    written = np.split(orders.indices, np.cumsum(orders.lengths)[:-1])
+    rows = [written[i].tolist() for i in ranked]
     return [Orders.of_fragments(rows[i : i + size]) for i in range(0, len(rows), size)]
 
 

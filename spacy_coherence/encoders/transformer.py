@@ -46,6 +46,7 @@ class TransformerEncoder(Encoder):
     """
 
     attention = "eager"  # which every model has
+    gelu = "gelu_pytorch_tanh"  # the same function as "gelu_new", in one kernel
 
     def __init__(self, *, max_tokens: int, trained_layers: int | None, ends: bool) -> None:
         super().__init__()
@@ -68,7 +69,7 @@ class TransformerEncoder(Encoder):
             raise OSError(NEEDS_EXTRA) from error
         config = AutoConfig.for_model(**_plain_settings(facts["config"]))
         if getattr(config, "hidden_act", None) == "gelu_new":
-            config.hidden_act = "gelu_pytorch_tanh"  # the same function, in one kernel
+            config.hidden_act = self.gelu
         # Some buffers are in no state_dict, so they cannot start without storage.
         with torch.device("cpu"), torch.random.fork_rng(devices=[]):
             model = AutoModel.from_config(config, attn_implementation=self.attention)

@@ -26,7 +26,8 @@ class Faults(DamagedRuns):
     """Ranks each run against `versions` damaged ones, and labels every link and trait in them.
 
     A garbled sentence keeps its links: only its trait is at fault. `length_weight` holds the
-    scores of intact runs apart from the length of their sentences.
+    scores of intact runs apart from the length of their sentences. `runs` caps those of a passage,
+    so that a small batch is varied too.
     """
 
     versions: int
@@ -34,6 +35,11 @@ class Faults(DamagedRuns):
     link_weight: float
     trait_weight: float
     length_weight: float
+    runs: int | None
+
+    def cut(self, document: range, rng: Random) -> list[range]:
+        every = super().cut(document, rng)
+        return rng.sample(every, min(self.runs, len(every))) if self.runs else every
 
     def alter(self, sentences: Sequence[Sentence], rng: Random) -> dict[int, Sentence]:
         chosen = (i for i in range(len(sentences)) if rng.random() < self.garble_rate)

@@ -86,6 +86,7 @@ def faults(
     link_weight: float = 1.0,
     trait_weight: float = 0.5,
     length_weight: float = 0.5,
+    runs: int | None = None,
 ) -> Objective:
     return Faults(
         weight=weight,
@@ -97,4 +98,5 @@ def faults(
         link_weight=link_weight,
         trait_weight=trait_weight,
         length_weight=length_weight,
+        runs=runs,
     )

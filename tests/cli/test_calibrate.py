@@ -16,6 +16,14 @@ def test_calibration_changes_the_scale_and_no_ranking(cli, trained, corpus, tmp_
     assert sorted(range(5), key=before.__getitem__) == sorted(range(5), key=after.__getitem__)
 
 
+def test_a_limit_leaves_passages_unread(cli, trained, corpus, tmp_path):
+    def sentences(*options):
+        assert cli("calibrate", trained("lcd"), corpus / "train", "-o", tmp_path, *options)[0] == 0
+        return spacy.load(tmp_path).get_pipe("coherence")._bundle.detectors.sentences
+
+    assert 0 < sentences("--limit", 3) < sentences() / 3
+
+
 def test_a_folder_that_only_resembles_a_pipeline_is_not_replaced(cli, trained, corpus, tmp_path):
     for name in ("config.cfg", "meta.json", "thesis.txt"):
         (tmp_path / name).touch()

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 import spacy
 import torch
@@ -6,6 +8,7 @@ from spacy.training.initialize import init_nlp
 from support import SENTENCES, TEXTS, initialized, make_document, network_of, read_config, scores
 
 from spacy_coherence.document import Document, Sentence
+from spacy_coherence.pipeline.losses import faults
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +31,19 @@ def test_a_tokenizers_output_reads_as_the_text_does(network):
     written, spaced = "It isn't Mara's, (so) go.", "It is n't Mara 's , ( so ) go"
     ids = [network.encode([Document((Sentence(t, ()),))]).tokens.ids for t in (written, spaced)]
     assert ids[0].tolist() == ids[1].tolist()
+
+
+@torch.no_grad()
+def test_windows_that_are_read_by_length_return_to_their_places(network):
+    documents = list(map(make_document, TEXTS[:12]))
+    alone = torch.cat([network([document]).pairs for document in documents])
+    assert network(documents).pairs.tolist() == approx(alone.tolist(), abs=1e-5)
+
+
+@pytest.mark.parametrize(("runs", "expected"), [(1, {1}), (None, set(range(5, 11)))])
+def test_a_passage_gives_no_more_runs_than_are_asked_for(runs, expected):
+    objective = faults(["swap"], runs=runs)
+    assert {len(objective.cut(range(20), Random(seed))) for seed in range(9)} <= expected
 
 
 def test_the_reader_can_learn_dependency_labels(overrides):
