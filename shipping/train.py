@@ -15,6 +15,7 @@ from spacy.cli._util import parse_config_overrides, setup_gpu
 from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 
+from spacy_coherence.nn.integers import IntegerLinear
 from spacy_coherence.pipeline.bundle import Bundle
 from spacy_coherence.pipeline.component import Coherence
 from spacy_coherence.pipeline.learning import accumulate_gradients
@@ -26,6 +27,7 @@ from .corpus import Passage, read_passages
 
 _DEV_PASSAGES = 300
 _HEAD_FACTOR = 8  # on the rate of new layers over a pretrained transformer
+_ROUNDED_FROM = 0.7  # of the training: the rest is enough to adapt to 8-bit integers
 
 
 def train(
@@ -45,7 +47,10 @@ def train(
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=adam["L2"], fused=True)
     batches = draw_batches(passages, settings["batcher"]["size"], Random(settings["seed"]))
+    layers = [module for module in bundle.network.modules() if isinstance(module, IntegerLinear)]
     for step, share in enumerate(shares, start=1):
+        for layer in layers:
+            layer.rounds = share >= _ROUNDED_FROM
         for group in optimizer.param_groups:
             group["lr"] = group["factor"] * rate * min(step / warmup, 1 - share)
         losses = accumulate_gradients(bundle, next(batches))

@@ -19,10 +19,11 @@ def scores_in_integers(module: nn.Module, inputs: Tensor) -> bool:
 class IntegerLinear(nn.Linear):
     """Each token has a scale of its own. Torch's dynamic layer has one for the whole batch."""
 
+    rounds = True  # in training, which that slows
     _packed: tuple[Tensor, ...] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if self.training:
+        if self.training and self.rounds:
             rounded = _Round.apply(inputs, _input_range(inputs.detach())[1])
             return linear(rounded, _Round.apply(self.weight, self._weight_steps()), self.bias)
         if not scores_in_integers(self, inputs):
