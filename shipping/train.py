@@ -15,7 +15,6 @@ from spacy.cli._util import parse_config_overrides, setup_gpu
 from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 
-from spacy_coherence.nn.integers import IntegerLinear
 from spacy_coherence.pipeline.bundle import Bundle
 from spacy_coherence.pipeline.component import Coherence
 from spacy_coherence.pipeline.learning import accumulate_gradients
@@ -26,8 +25,8 @@ from .batches import draw_batches
 from .corpus import Passage, read_passages
 
 _DEV_PASSAGES = 300
-_HEAD_FACTOR = 8  # on the rate of new layers over a pretrained transformer
-_ROUNDED_FROM = 0.7  # of the training: the rest is enough to adapt to 8-bit integers
+_HEAD_FACTOR = 20  # on the rate of new layers over a pretrained transformer
+_HEAD_STEPS = 50  # in which only they learn: a random head's gradient would spoil it
 
 
 def train(
@@ -41,18 +40,17 @@ def train(
     rate, warmup = (adam["learn_rate"][key] for key in ("initial_rate", "warmup_steps"))
     is_pretrained = bundle.network.encoder.has_reader
     encoder = set(bundle.network.encoder.parameters())
+    factor, waiting = (_HEAD_FACTOR, _HEAD_STEPS) if is_pretrained else (1, 0)
     groups = [
-        {"params": [p for p in parameters if (p in encoder) == inside], "factor": factor}
-        for inside, factor in ((True, 1), (False, _HEAD_FACTOR if is_pretrained else 1))
+        {"params": [p for p in parameters if p in encoder], "factor": 1, "wait": waiting},
+        {"params": [p for p in parameters if p not in encoder], "factor": factor, "wait": 0},
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=adam["L2"], fused=True)
     batches = draw_batches(passages, settings["batcher"]["size"], Random(settings["seed"]))
-    layers = [module for module in bundle.network.modules() if isinstance(module, IntegerLinear)]
     for step, share in enumerate(shares, start=1):
-        for layer in layers:
-            layer.rounds = share >= _ROUNDED_FROM
+        bundle.network.encoder.requires_grad_(step > waiting)
         for group in optimizer.param_groups:
-            group["lr"] = group["factor"] * rate * min(step / warmup, 1 - share)
+            group["lr"] = group["factor"] * rate * min((step - group["wait"]) / warmup, 1 - share)
         losses = accumulate_gradients(bundle, next(batches))
         torch.nn.utils.clip_grad_norm_(parameters, adam["grad_clip"])
         optimizer.step()

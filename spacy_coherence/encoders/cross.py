@@ -15,7 +15,7 @@ from torch.utils.checkpoint import checkpoint
 
 from ..document import Sentence
 from ..nn.encoded import Context, Encoded, Tokens
-from ..nn.integers import scores_in_integers, use_integers
+from ..nn.integers import has_integers, use_integers
 from ..nn.precision import half_precision
 from ..nn.ragged import row_mean, take
 from ..orders import Indices, Orders, items_of, positions_of, rows_of, starts_of
@@ -26,6 +26,7 @@ _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 # cuDNN's kernel would plan anew for each length.
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 _ROWS_ON_CPU, _ROWS_ON_GPU = 16, 1024
+_ROWS_WITH_GRADIENT = 6  # on a CPU, where padding costs as much as text
 
 
 class CrossEncoder(TransformerEncoder):
@@ -71,14 +72,14 @@ class CrossEncoder(TransformerEncoder):
         widths = np.add.reduceat(tokens.lengths[orders.indices] + 1, starts_of(orders.lengths))
         ranked = np.argsort(widths, kind="stable")
         parts = [pool(tokens, part) for part in _parts(orders, ranked, size)]
-        means, ends, starts = (torch.cat(own) for own in zip(*parts, strict=True))
+        means, starts = (torch.cat(own) for own in zip(*parts, strict=True))
         places = np.argsort(items_of(orders.lengths, ranked))
-        return Context(take(means, places), take(ends, places), take(starts, np.argsort(ranked)))
+        return Context(take(means, places), take(starts, np.argsort(ranked)))
 
-    def _pool(self, tokens: Tokens, orders: Orders) -> tuple[Tensor, Tensor, Tensor]:
-        states, words, ends, starts = self._read_rows(tokens, orders)
+    def _pool(self, tokens: Tokens, orders: Orders) -> tuple[Tensor, Tensor]:
+        states, words, starts = self._read_rows(tokens, orders)
         means = row_mean(take(states, words), tokens.lengths[orders.indices])
-        return means, take(states, ends), take(states, starts)
+        return means, take(states, starts)
 
     def label_states(self, encoded: Encoded) -> Tensor:
         """A label does not depend on the neighbours, so these sentences are read alone."""
@@ -86,20 +87,27 @@ class CrossEncoder(TransformerEncoder):
         if not len(sentences := np.unique(rows_of(tokens.lengths)[tokens.labelled])):
             return tokens.vectors.new_zeros(0, self.context_width)
         alone = Orders.of_fragments(sentences[:, None].tolist())
-        states, words, _, _ = self._read_rows(tokens, alone)
+        states, words, _ = self._read_rows(tokens, alone)
         read = items_of(tokens.lengths, sentences)
         return take(states, words[read.searchsorted(tokens.labelled)])
 
     def _group(self, lengths: Indices, vectors: Tensor) -> list[Indices]:
-        if not (self.integers and scores_in_integers(self, vectors)):
+        if not (self.integers and has_integers(vectors)):
             return super()._group(lengths, vectors)
+        if torch.is_grad_enabled():
+            return np.array_split(np.argsort(-lengths), -(-len(lengths) // _ROWS_WITH_GRADIENT))
         # Padding changes the last bit of a float, which rounding to integers would magnify.
         return [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
 
-    def _read_rows(
-        self, tokens: Tokens, orders: Orders
-    ) -> tuple[Tensor, Indices, Indices, Indices]:
-        """All states, and the places among them of the words, the separators and the starts."""
+    def _states(self, output: Any) -> Tensor:
+        """The start token's has passed the model's pooler, if there is one."""
+        states = super()._states(output)
+        if (pooled := getattr(output, "pooler_output", None)) is None:
+            return states
+        return torch.cat([pooled[:, None].to(states.dtype), states[:, 1:]], dim=1)
+
+    def _read_rows(self, tokens: Tokens, orders: Orders) -> tuple[Tensor, Indices, Indices]:
+        """All states, and the places among them of the words and the starts."""
         sizes, rows = tokens.lengths[orders.indices], rows_of(orders.lengths)
         ends = np.cumsum(sizes + 1) + rows
         words = np.repeat(ends - sizes, sizes) + positions_of(sizes)
@@ -116,7 +124,7 @@ class CrossEncoder(TransformerEncoder):
         markers = take(self.model.get_input_embeddings().weight, self.markers)
         vectors = take(torch.cat([tokens.vectors, markers]), sources)
         with sdpa_kernel(_KERNELS), half_precision(vectors.device, not torch.is_grad_enabled()):
-            return self._read(vectors, lengths, sides), words, ends, starts
+            return self._read(vectors, lengths, sides), words, starts
 
 
 def _parts(orders: Orders, ranked: Indices, size: int) -> list[Orders]:

@@ -44,7 +44,6 @@ class Context:
     """Sentences as they were read beside the others of their row."""
 
     sentences: Tensor  # (positions, width): the mean of each one's states
-    ends: Tensor  # (positions, width): the state of the separator behind it
     rows: Tensor  # (rows, width)
 
 

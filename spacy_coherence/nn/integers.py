@@ -1,87 +1,92 @@
-"""A linear layer that scores in 8-bit integers on a CPU, and learns to bear their rounding."""
+"""A linear layer that multiplies 8-bit integers on a CPU, in scoring and in training."""
 
 import platform
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear
 
 _IS_SUPPORTED = platform.machine() in ("x86_64", "AMD64") and torch.backends.mkldnn.is_available()
 # Without VNNI a processor adds two products in 16 bits, which weights of 7 bits cannot overflow.
 _LARGEST_WEIGHT, _INPUT_STEPS = 63, 254
 
 
-def scores_in_integers(module: nn.Module, inputs: Tensor) -> bool:
-    return _IS_SUPPORTED and inputs.is_cpu and not (module.training or torch.is_grad_enabled())
+def has_integers(inputs: Tensor) -> bool:
+    return _IS_SUPPORTED and inputs.is_cpu
+
+
+class _Matrix:
+    """Each row of weights, and each token, has its own scale. Torch's has one for a whole batch."""
+
+    def __init__(self, weight: Tensor) -> None:
+        levels, steps = _levels(weight)
+        self.packed = torch.ops.onednn.qlinear_prepack(levels.to(torch.int8).contiguous(), None)
+        self.scales, self.zeros = steps[:, 0], torch.zeros(len(steps), dtype=torch.long)
+        self.sums = (levels * steps).sum(dim=1)
+
+    def times(self, inputs: Tensor) -> Tensor:
+        rows = inputs.reshape(-1, inputs.shape[-1])
+        lowest = rows.amin(dim=1, keepdim=True)
+        steps = (rows.amax(dim=1, keepdim=True) - lowest).clamp_(min=1e-20) / _INPUT_STEPS
+        lowest = (lowest / steps).floor_() * steps  # most inputs are near zero: keep that exact
+        levels = (rows - (lowest - steps / 2)).div_(steps).to(torch.uint8)
+        weights = self.packed, self.scales, self.zeros
+        products: Tensor = torch.ops.onednn.qlinear_pointwise(
+            levels, 1.0, 0, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return products.mul_(steps).addcmul_(lowest, self.sums).view(*inputs.shape[:-1], -1)
+
+
+def _levels(weight: Tensor) -> tuple[Tensor, Tensor]:
+    steps = weight.abs().amax(dim=1, keepdim=True).clamp(min=1e-9) / _LARGEST_WEIGHT
+    return (weight / steps).round(), steps
 
 
 class IntegerLinear(nn.Linear):
-    """Each token has a scale of its own. Torch's dynamic layer has one for the whole batch."""
+    """Training meets the rounding of scoring, and so learns to bear it. Saliency is in floats."""
 
-    rounds = True  # in training, which that slows
-    _packed: tuple[Tensor, ...] | None = None
+    _packed: tuple[Tensor, dict[bool, _Matrix]] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if self.training and self.rounds:
-            rounded = _Round.apply(inputs, _input_range(inputs.detach())[1])
-            return linear(rounded, _Round.apply(self.weight, self._weight_steps()), self.bias)
-        if not scores_in_integers(self, inputs):
-            return super().forward(inputs)
-        _, weight, scales, zeros, sums = self._pack()
-        rows = inputs.reshape(-1, self.in_features)
-        lowest, steps = _input_range(rows)
-        lowest = (lowest / steps).floor_() * steps  # most inputs are near zero: keep that exact
-        levels = (rows - (lowest - steps / 2)).div_(steps).to(torch.uint8)
-        products: Tensor = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 0, weight, scales, zeros, None, 1.0, 0, torch.float32, "none", [], ""
-        )
-        products.mul_(steps).addcmul_(lowest, sums).add_(self.bias)
-        return products.view(*inputs.shape[:-1], -1)
+        if has_integers(inputs) and not torch.is_grad_enabled():
+            return self.matrix().times(inputs).add_(self.bias)
+        if has_integers(inputs) and self.training:
+            products: Tensor = _Product.apply(inputs.float(), self.weight, self)
+            return products + self.bias
+        return super().forward(inputs)
 
-    def _weight_steps(self) -> Tensor:
-        largest = self.weight.detach().abs().amax(dim=1, keepdim=True)
-        return largest.clamp(min=1e-9) / _LARGEST_WEIGHT
-
-    def _pack(self) -> tuple[Tensor, ...]:
+    def matrix(self, *, transposed: bool = False) -> _Matrix:
+        weight = self.weight.detach()
         # Thinc's optimizers change weights behind torch's back, so a row is kept to tell by.
-        if self._packed is None or not torch.equal(self._packed[0], self.weight[0]):
-            steps = self._weight_steps()
-            levels = (self.weight / steps).round()
-            self._packed = (
-                self.weight[0].clone(),
-                torch.ops.onednn.qlinear_prepack(levels.to(torch.int8), None),
-                steps[:, 0],
-                torch.zeros(len(steps), dtype=torch.long),
-                (levels * steps).sum(dim=1),
-            )
-        return self._packed
+        if self._packed is None or not torch.equal(self._packed[0], weight[0]):
+            self._packed = weight[0].clone(), {}
+        if transposed not in (known := self._packed[1]):
+            known[transposed] = _Matrix(weight.T if transposed else weight)
+        return known[transposed]
 
     @torch.no_grad()
     def round_weights(self) -> None:
         """For good, so that the devices which score in floats use the same ones."""
-        self.weight.copy_(_Round.apply(self.weight, self._weight_steps()))
+        self.weight.copy_(torch.mul(*_levels(self.weight)))
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_packed": None}  # type: ignore[no-any-return]
 
 
-def _input_range(inputs: Tensor) -> tuple[Tensor, Tensor]:
-    """Each token's lowest value, and its step."""
-    lowest = inputs.amin(dim=-1, keepdim=True)
-    return lowest, (inputs.amax(dim=-1, keepdim=True) - lowest).clamp_(min=1e-9) / _INPUT_STEPS
-
-
-class _Round(torch.autograd.Function):
-    """To multiples of `steps`. The gradient passes as if nothing had happened."""
+class _Product(torch.autograd.Function):
+    """The gradient passes as if nothing had been rounded."""
 
     @staticmethod
-    def forward(context: Any, values: Tensor, steps: Tensor) -> Tensor:
-        return (values / steps).round_().mul_(steps)
+    def forward(context: Any, inputs: Tensor, weight: Tensor, layer: IntegerLinear) -> Tensor:
+        context.save_for_backward(inputs)
+        context.layer = layer
+        return layer.matrix().times(inputs)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return gradient, None
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
+        (inputs,) = context.saved_tensors
+        of_weight = gradient.flatten(0, -2).T @ inputs.flatten(0, -2)
+        return context.layer.matrix(transposed=True).times(gradient), of_weight, None
 
 
 def use_integers(model: nn.Module) -> None:

@@ -30,9 +30,11 @@ class WindowScorer(Scorer):
 
     def build(self, **facts: Any) -> None:
         width, hidden = facts["context_width"], self.hidden_width
-        self.link = nn.Sequential(nn.Linear(5 * width, hidden), nn.GELU(), nn.Linear(hidden, 1))
+        self.link = nn.Sequential(nn.Linear(3 * width, hidden), nn.GELU(), nn.Linear(hidden, 1))
+        # Pretraining has left its verdict on two texts in the whole window's state: start there.
+        nn.init.zeros_(self.link.get_parameter("0.weight")[:, : 2 * width])
         if self.traits:
-            self.traits.build(2 * width)
+            self.traits.build(width)
 
     def score_pairs(self, encoded: Encoded, first: Indices, second: Indices) -> Tensor:
         pairs = Orders.of_fragments(np.column_stack([first, second]).tolist())
@@ -48,7 +50,7 @@ class WindowScorer(Scorer):
         scores = Scores(row_mean(pairs, orders.lengths - 1), pairs)
         if not self.traits:
             return scores
-        logits = self.traits(torch.cat([context.sentences, context.ends], dim=1))
+        logits = self.traits(context.sentences)
         logits = _average(take(logits, items_of(windows.lengths, which)), firsts, sizes)
         return self.traits.add_to(scores, logits, orders.lengths)
 
@@ -56,8 +58,7 @@ class WindowScorer(Scorer):
         assert encoded.reader
         context = encoded.reader(encoded.tokens, windows)
         seconds = np.flatnonzero(positions_of(windows.lengths) > 0)
-        own = torch.cat([context.sentences, context.ends], dim=1)
-        whole = take(context.rows, rows_of(windows.lengths - 1))
+        own, whole = context.sentences, take(context.rows, rows_of(windows.lengths - 1))
         features = torch.cat([take(own, seconds - 1), take(own, seconds), whole], dim=1)
         return self.link(features)[:, 0].float(), context
 
