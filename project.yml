@@ -158,7 +158,7 @@ commands:
       - >-
         python -m shipping.train configs/en_sm.cfg corpus/full training/en_sm/model-last
         --gpu-id ${vars.gpu} --paths.pretrained "${vars.pretrained}"
-        --training.batcher.size 96 --training.max_steps 6000
+        --training.batcher.size 24
     deps: [configs/en_sm.cfg, corpus/full]
     outputs: [training/en_sm/model-last]
 

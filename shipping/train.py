@@ -1,6 +1,6 @@
-"""Train a config from memory. spaCy's loop reads each Doc anew, and would leave a GPU idle.
+"""Train a config from memory. spaCy's loop reads each Doc anew, and cannot replay a batch.
 
-python -m shipping.train configs/en_trf.cfg corpus/full training/en_trf/model-last --gpu-id 0
+python -m shipping.train configs/en_sm.cfg corpus/full training/en_sm/model-last
 """
 
 import gc
@@ -15,6 +15,7 @@ from spacy.cli._util import parse_config_overrides, setup_gpu
 from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 
+from spacy_coherence.encoders.cross import CrossEncoder
 from spacy_coherence.pipeline.bundle import Bundle
 from spacy_coherence.pipeline.component import Coherence
 from spacy_coherence.pipeline.learning import accumulate_gradients
@@ -23,35 +24,32 @@ from spacy_coherence.training.pipelines import save_pipeline
 
 from .batches import draw_batches
 from .corpus import Passage, read_passages
+from .replay import remember_reads, replay
 
 _DEV_PASSAGES = 300
-_HEAD_FACTOR = 20  # on the rate of new layers over a pretrained transformer
-_HEAD_STEPS = 50  # in which only they learn: a random head's gradient would spoil it
+_HEAD_FACTOR = 8  # on the rate of new layers over a transformer that is fine-tuned
 
 
 def train(
-    bundle: Bundle,
-    passages: Sequence[Passage],
-    settings: Mapping[str, Any],
-    shares: Iterator[float],
+    bundle: Bundle, passages: Sequence[Passage], settings: Mapping[str, Any], passes: int
 ) -> Iterator[dict[str, torch.Tensor]]:
-    """Yields each step's losses. `shares` tells for each how much of the training lies behind."""
-    adam, parameters = settings["optimizer"], list(bundle.network.parameters())
+    """Yields each step's losses."""
+    network, adam, steps = bundle.network, settings["optimizer"], settings["max_steps"]
     rate, warmup = (adam["learn_rate"][key] for key in ("initial_rate", "warmup_steps"))
-    is_pretrained = bundle.network.encoder.has_reader
-    encoder = set(bundle.network.encoder.parameters())
-    factor, waiting = (_HEAD_FACTOR, _HEAD_STEPS) if is_pretrained else (1, 0)
+    is_fine_tuned = network.encoder.has_reader and not network.frozen_encoder
+    parameters, encoder = list(network.parameters()), set(network.encoder.parameters())
     groups = [
-        {"params": [p for p in parameters if p in encoder], "factor": 1, "wait": waiting},
-        {"params": [p for p in parameters if p not in encoder], "factor": factor, "wait": 0},
+        {"params": [p for p in parameters if (p in encoder) == inside], "factor": factor}
+        for inside, factor in ((True, 1), (False, _HEAD_FACTOR if is_fine_tuned else 1))
     ]
     optimizer = torch.optim.AdamW(groups, weight_decay=adam["L2"], fused=True)
     batches = draw_batches(passages, settings["batcher"]["size"], Random(settings["seed"]))
-    for step, share in enumerate(shares, start=1):
-        bundle.network.encoder.requires_grad_(step > waiting)
+    if passes > 1 and network.frozen_encoder and isinstance(network.encoder, CrossEncoder):
+        remember_reads(network.encoder)
+    for step, (batch, rng) in enumerate(replay(batches, steps, passes)):
         for group in optimizer.param_groups:
-            group["lr"] = group["factor"] * rate * min((step - group["wait"]) / warmup, 1 - share)
-        losses = accumulate_gradients(bundle, next(batches))
+            group["lr"] = group["factor"] * rate * min((step + 1) / warmup, 1 - step / steps)
+        losses = accumulate_gradients(bundle, batch, rng)
         torch.nn.utils.clip_grad_norm_(parameters, adam["grad_clip"])
         optimizer.step()
         optimizer.zero_grad()
@@ -63,6 +61,7 @@ def main(
     config_path: Path,
     corpus: Path,
     output: Path,
+    passes: Annotated[int, typer.Option(min=1, help="Over the same damaged batches.")] = 1,
     gpu_id: Annotated[int, typer.Option(help="-1 is the CPU.")] = -1,
 ) -> None:
     """Further options override the config. The last step is kept: its rate has fallen to zero."""
@@ -75,10 +74,8 @@ def main(
     passages = list(read_passages(corpus / "train"))
     dev = [passage.text for passage in read_passages(corpus / "dev")][:_DEV_PASSAGES]
     gc.freeze()  # or the collector would walk the corpus over and over
-    steps = settings["max_steps"]
-    shares = (step / steps for step in range(steps))
-    for step, _ in enumerate(train(pipe._bundle, passages, settings, shares), start=1):
-        if step % settings["eval_frequency"] == 0 or step == steps:
+    for step, _ in enumerate(train(pipe._bundle, passages, settings, passes), start=1):
+        if step % settings["eval_frequency"] == 0 or step == settings["max_steps"]:
             with torch.inference_mode():
                 figures = evaluate(pipe._bundle.network, dev)
             shown = (f"{name} {value:.3f}" for name, value in figures.items() if value is not None)

@@ -31,18 +31,22 @@ def fit_detectors(
     calibration: Calibration,
     documents: Sequence[Document],
     false_alarms: float,
+    borrowed: Detectors | None = None,
 ) -> Detectors:
-    """`false_alarms` is the number of findings that 100 untouched sentences are to get."""
+    """`false_alarms` is the number of findings that 100 untouched sentences are to get.
+
+    Evidence is in calibrated log-odds, so another model's weights can be `borrowed`.
+    """
     examples: dict[str, list[tuple[Suspects, list[bool]]]] = defaultdict(list)
     untouched, sentences = [], 0
-    for drills in _run_drills(network, calibration, documents):
+    for drills in _run_drills(network, calibration, documents, with_faults=not borrowed):
         untouched.append(drills[0][1])
         sentences += len(drills[0][0].row)
         for drill, suspects in drills:
             for name, own in suspects.items():
                 places = zip(own.starts.tolist(), own.stops.tolist(), strict=True)
                 examples[name].append((own, [(name, *place) in drill.faults for place in places]))
-    detectors = Detectors({name: _regress(own) for name, own in examples.items()})
+    detectors = borrowed or Detectors({name: _regress(own) for name, own in examples.items()})
     odds = sorted(
         (fault.odds for own in untouched for fault in detectors.faults(own)), reverse=True
     )
@@ -58,7 +62,7 @@ def fit_detectors(
 
 
 def _run_drills(
-    network: Network, calibration: Calibration, documents: Sequence[Document]
+    network: Network, calibration: Calibration, documents: Sequence[Document], *, with_faults: bool
 ) -> Iterator[list[tuple[Drill, dict[str, Suspects]]]]:
     rng, texts = Random(0), [text for text in documents if len(text) >= 2][:_MOST_PASSAGES]
     words = [{word for s in text.sentences for word in s.words} for text in texts]
@@ -70,7 +74,7 @@ def _run_drills(
         others.sort(key=lambda j: len(words[i] & words[j]) / (len(words[i] | words[j]) + 1))
         strangers = [texts[j].part(range(_STRANGER_SENTENCES)) for j in others[-2:]]
         batch = [passage, *strangers]
-        drills = list(make_drills(passage, strangers, rng))
+        drills = list(make_drills(passage, strangers, rng))[: None if with_faults else 1]
         table = _link_table(Judge(network, calibration, batch), drills, sum(map(len, batch)))
         yield [(drill, _examine(drill, table)) for drill in drills]
 

@@ -12,7 +12,9 @@ from spacy.tokens import Doc
 from spacy.training import Corpus
 
 from ..advice import FALSE_ALARMS
+from ..pipeline.bundle import load_bundle
 from ..pipeline.component import Coherence
+from ..pipeline.locate import locate_bundle
 from ..pipeline.prediction import predict
 from ..tasks.calibration import band_of
 from ..training.calibrating import calibrate_bundle
@@ -38,6 +40,9 @@ def calibrate(
     limit: Annotated[
         int, typer.Option(min=0, help="Read only so many passages, and as many essays.")
     ] = 0,
+    detectors: Annotated[
+        str, typer.Option(help="A model whose detectors to take. Only their threshold is set.")
+    ] = "",
     gpu_id: GpuId = -1,
     code: Code = None,
 ) -> None:
@@ -46,11 +51,14 @@ def calibrate(
         raise FileNotFoundError(f"{essays} does not exist.")
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)
+    borrowed = load_bundle(locate_bundle(detectors)).detectors if detectors else None
+    if detectors and not borrowed:
+        raise ValueError(f"'{detectors}' has no detectors: it lacks pairs, or is not calibrated.")
     nlp, pipe = open_pipeline(pipeline, output)
     bundle = pipe._bundle
     bundle.name = name
     documents = list(map(pipe._read_reference, _read_docs(nlp, corpus, limit)))
-    calibrate_bundle(bundle, documents, false_alarms)
+    calibrate_bundle(bundle, documents, false_alarms, borrowed)
     if essays:
         measure_essays(nlp, pipe, Path(essays), limit)
     save_pipeline(nlp, output)

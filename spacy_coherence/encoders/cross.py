@@ -26,7 +26,6 @@ _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 # cuDNN's kernel would plan anew for each length.
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 _ROWS_ON_CPU, _ROWS_ON_GPU = 16, 1024
-_ROWS_WITH_GRADIENT = 6  # on a CPU, where padding costs as much as text
 
 
 class CrossEncoder(TransformerEncoder):
@@ -34,7 +33,7 @@ class CrossEncoder(TransformerEncoder):
 
     has_reader = True
     attention = "sdpa"
-    gelu = "gelu"  # quicker on a CPU, and training makes up for the tiny difference
+    gelu = "gelu"  # quicker on a CPU than its approximation
 
     def __init__(self, *, max_tokens: int, integers: bool) -> None:
         super().__init__(max_tokens=max_tokens, trained_layers=None, ends=False)
@@ -67,11 +66,13 @@ class CrossEncoder(TransformerEncoder):
     def read(self, tokens: Tokens, orders: Orders) -> Context:
         size = _ROWS_ON_CPU if tokens.vectors.is_cpu else _ROWS_ON_GPU
         pool: Callable[..., tuple[Tensor, ...]] = self._pool
-        if torch.is_grad_enabled() and not self.training:  # a long text's saliency
+        with_gradient = tokens.vectors.requires_grad
+        if with_gradient and not self.training:  # a long text's saliency
             pool = partial(checkpoint, pool, use_reentrant=False)
         widths = np.add.reduceat(tokens.lengths[orders.indices] + 1, starts_of(orders.lengths))
         ranked = np.argsort(widths, kind="stable")
-        parts = [pool(tokens, part) for part in _parts(orders, ranked, size)]
+        with torch.set_grad_enabled(with_gradient):
+            parts = [pool(tokens, part) for part in _parts(orders, ranked, size)]
         means, starts = (torch.cat(own) for own in zip(*parts, strict=True))
         places = np.argsort(items_of(orders.lengths, ranked))
         return Context(take(means, places), take(starts, np.argsort(ranked)))
@@ -92,19 +93,10 @@ class CrossEncoder(TransformerEncoder):
         return take(states, words[read.searchsorted(tokens.labelled)])
 
     def _group(self, lengths: Indices, vectors: Tensor) -> list[Indices]:
-        if not (self.integers and has_integers(vectors)):
+        if torch.is_grad_enabled() or not (self.integers and has_integers(vectors)):
             return super()._group(lengths, vectors)
-        if torch.is_grad_enabled():
-            return np.array_split(np.argsort(-lengths), -(-len(lengths) // _ROWS_WITH_GRADIENT))
         # Padding changes the last bit of a float, which rounding to integers would magnify.
         return [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
-
-    def _states(self, output: Any) -> Tensor:
-        """The start token's has passed the model's pooler, if there is one."""
-        states = super()._states(output)
-        if (pooled := getattr(output, "pooler_output", None)) is None:
-            return states
-        return torch.cat([pooled[:, None].to(states.dtype), states[:, 1:]], dim=1)
 
     def _read_rows(self, tokens: Tokens, orders: Orders) -> tuple[Tensor, Indices, Indices]:
         """All states, and the places among them of the words and the starts."""

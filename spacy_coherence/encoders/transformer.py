@@ -132,10 +132,6 @@ class TransformerEncoder(Encoder):
         """The rows to read together, each group's longest first."""
         return list(buckets(lengths, vectors.device))
 
-    def _states(self, output: Any) -> Tensor:
-        states: Tensor = output.last_hidden_state
-        return states
-
     def _read(self, vectors: Tensor, lengths: Indices, sides: Indices | None = None) -> Tensor:
         states, groups = [], self._group(lengths, vectors)
         for rows in groups:
@@ -146,7 +142,7 @@ class TransformerEncoder(Encoder):
             mask = index_on(vectors, inside.astype(np.int64))
             more = {} if sides is None else {"token_type_ids": index_on(vectors, sides[cells])}
             output = self.model(inputs_embeds=padded, attention_mask=mask, return_dict=True, **more)
-            states.append(take(self._states(output).flatten(0, 1), np.flatnonzero(inside)))
+            states.append(take(output.last_hidden_state.flatten(0, 1), np.flatnonzero(inside)))
         sorted_items = items_of(lengths, np.concatenate(groups))
         return take(torch.cat(states).float(), np.argsort(sorted_items))
 

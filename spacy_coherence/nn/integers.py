@@ -1,4 +1,4 @@
-"""A linear layer that multiplies 8-bit integers on a CPU, in scoring and in training."""
+"""A linear layer that multiplies 8-bit integers on a CPU."""
 
 import platform
 from typing import Any
@@ -29,7 +29,8 @@ class _Matrix:
         lowest = rows.amin(dim=1, keepdim=True)
         steps = (rows.amax(dim=1, keepdim=True) - lowest).clamp_(min=1e-20) / _INPUT_STEPS
         lowest = (lowest / steps).floor_() * steps  # most inputs are near zero: keep that exact
-        levels = (rows - (lowest - steps / 2)).div_(steps).to(torch.uint8)
+        # Torch's direct way from floats to bytes takes twice as long.
+        levels = (rows - (lowest - steps / 2)).div_(steps).to(torch.int16).to(torch.uint8)
         weights = self.packed, self.scales, self.zeros
         products: Tensor = torch.ops.onednn.qlinear_pointwise(
             levels, 1.0, 0, *weights, None, 1.0, 0, torch.float32, "none", [], ""
@@ -43,26 +44,18 @@ def _levels(weight: Tensor) -> tuple[Tensor, Tensor]:
 
 
 class IntegerLinear(nn.Linear):
-    """Training meets the rounding of scoring, and so learns to bear it. Saliency is in floats."""
+    """Where a gradient is wanted, and on other devices, it multiplies floats."""
 
-    _packed: tuple[Tensor, dict[bool, _Matrix]] | None = None
+    _packed: tuple[Tensor, _Matrix] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if has_integers(inputs) and not torch.is_grad_enabled():
-            return self.matrix().times(inputs).add_(self.bias)
-        if has_integers(inputs) and self.training:
-            products: Tensor = _Product.apply(inputs.float(), self.weight, self)
-            return products + self.bias
-        return super().forward(inputs)
-
-    def matrix(self, *, transposed: bool = False) -> _Matrix:
+        if torch.is_grad_enabled() or not has_integers(inputs):
+            return super().forward(inputs)
         weight = self.weight.detach()
         # Thinc's optimizers change weights behind torch's back, so a row is kept to tell by.
         if self._packed is None or not torch.equal(self._packed[0], weight[0]):
-            self._packed = weight[0].clone(), {}
-        if transposed not in (known := self._packed[1]):
-            known[transposed] = _Matrix(weight.T if transposed else weight)
-        return known[transposed]
+            self._packed = weight[0].clone(), _Matrix(weight)
+        return self._packed[1].times(inputs).add_(self.bias)
 
     @torch.no_grad()
     def round_weights(self) -> None:
@@ -71,22 +64,6 @@ class IntegerLinear(nn.Linear):
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_packed": None}  # type: ignore[no-any-return]
-
-
-class _Product(torch.autograd.Function):
-    """The gradient passes as if nothing had been rounded."""
-
-    @staticmethod
-    def forward(context: Any, inputs: Tensor, weight: Tensor, layer: IntegerLinear) -> Tensor:
-        context.save_for_backward(inputs)
-        context.layer = layer
-        return layer.matrix().times(inputs)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None]:
-        (inputs,) = context.saved_tensors
-        of_weight = gradient.flatten(0, -2).T @ inputs.flatten(0, -2)
-        return context.layer.matrix(transposed=True).times(gradient), of_weight, None
 
 
 def use_integers(model: nn.Module) -> None:

@@ -108,14 +108,16 @@ def fit_ratings(network: Network, documents: Iterable[Document]) -> None:
         network.eval()
 
 
-def accumulate_gradients(bundle: Bundle, documents: Sequence[Document]) -> dict[str, torch.Tensor]:
+def accumulate_gradients(
+    bundle: Bundle, documents: Sequence[Document], rng: Random | None = None
+) -> dict[str, torch.Tensor]:
     """Backpropagate the weighted sum of the objectives. Returns each loss before weighting."""
     documents = [document for document in documents if len(document) >= 2]
     if not documents:
         return {}
     network, objectives = bundle.network, bundle.objectives
     # Seeded from torch, so that one saved state repeats both dropout and sampling.
-    rng = Random(int(torch.randint(2**62, ())))
+    rng = rng or Random(int(torch.randint(2**62, ())))
     sentences = [sentence for document in documents for sentence in document.sentences]
     altered: list[Sentence] = []
     copies = {}

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from ..nn.encoded import Context, Encoded, Scores
 from ..nn.network import Scorer
 from ..nn.ragged import index_on, row_mean, sum_by, take
+from ..nn.standardise import Standardise
 from ..orders import Indices, Orders, items_of, positions_of, rows_of
 from .traits import Traits
 
@@ -31,8 +32,7 @@ class WindowScorer(Scorer):
     def build(self, **facts: Any) -> None:
         width, hidden = facts["context_width"], self.hidden_width
         self.link = nn.Sequential(nn.Linear(3 * width, hidden), nn.GELU(), nn.Linear(hidden, 1))
-        # Pretraining has left its verdict on two texts in the whole window's state: start there.
-        nn.init.zeros_(self.link.get_parameter("0.weight")[:, : 2 * width])
+        self.sentence_scale, self.window_scale = Standardise(width), Standardise(width)
         if self.traits:
             self.traits.build(width)
 
@@ -57,6 +57,7 @@ class WindowScorer(Scorer):
     def _read(self, encoded: Encoded, windows: Orders) -> tuple[Tensor, Context]:
         assert encoded.reader
         context = encoded.reader(encoded.tokens, windows)
+        context = Context(self.sentence_scale(context.sentences), self.window_scale(context.rows))
         seconds = np.flatnonzero(positions_of(windows.lengths) > 0)
         own, whole = context.sentences, take(context.rows, rows_of(windows.lengths - 1))
         features = torch.cat([take(own, seconds - 1), take(own, seconds), whole], dim=1)

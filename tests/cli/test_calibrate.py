@@ -2,6 +2,8 @@ import pytest
 import spacy
 from support import DRAFT, TEXTS, T
 
+from spacy_coherence.pipeline.bundle import load_bundle
+from spacy_coherence.pipeline.locate import locate_bundle
 from spacy_coherence.report import render
 
 
@@ -22,6 +24,16 @@ def test_a_limit_leaves_passages_unread(cli, trained, corpus, tmp_path):
         return spacy.load(tmp_path).get_pipe("coherence")._bundle.detectors.sentences
 
     assert 0 < sentences("--limit", 3) < sentences() / 3
+
+
+def test_borrowed_detectors_keep_their_weights_and_get_a_threshold(cli, trained, corpus, tmp_path):
+    arguments = "calibrate", trained("lcd"), corpus / "dev", "-o", tmp_path, "--detectors"
+    assert cli(*arguments, "en_sm")[0] == 0
+    own, lent = (load_bundle(locate_bundle(str(name))).detectors for name in (tmp_path, "en_sm"))
+    assert own.weights == lent.weights
+    assert own.threshold != lent.threshold and own.sentences < lent.sentences
+    status, _, messages = cli(*arguments, trained("lcd"))
+    assert status == 1 and "has no detectors" in messages
 
 
 def test_a_folder_that_only_resembles_a_pipeline_is_not_replaced(cli, trained, corpus, tmp_path):

@@ -46,13 +46,6 @@ def test_a_gradient_passes(layer):
 
 
 @torch.no_grad()
-def test_training_meets_the_rounding_of_scoring(layer):
-    rows = torch.randn(5, 96)
-    scored = layer(rows)
-    assert (layer.train()(rows) - scored).abs().mean() < error(layer.eval(), rows) / 20
-
-
-@torch.no_grad()
 def test_rounded_weights_score_as_before(layer):
     rows = torch.randn(5, 96)
     before, was = layer(rows), error(layer, rows)

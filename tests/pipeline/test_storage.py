@@ -31,10 +31,12 @@ def test_a_fresh_process_needs_only_spacy(nlp, model, tmp_path):
     ]
 
 
-def test_the_shipped_model_is_small_and_calibrated(en_sm):
-    assert sum(path.stat().st_size for path in locate_bundle("en_sm").iterdir()) <= 12_000_000
-    assert en_sm.get_pipe("coherence").model_id.startswith("en_sm-")
-    medians = {k: v[1] for k, v in en_sm.get_pipe("coherence")._bundle.calibration.bands.items()}
+@pytest.mark.every_model
+def test_a_shipped_model_is_small_and_calibrated(model, pipe):
+    size = sum(path.stat().st_size for path in locate_bundle(model).iterdir())
+    assert size <= {"en_sm": 12e6, "en_trf": 30e6}[model]
+    assert pipe.model_id.startswith(f"{model}-")
+    medians = {kind: band[1] for kind, band in pipe._bundle.calibration.bands.items()}
     assert 0.9 > medians["as_written"] > medians["swapped"] > medians["shuffled"] > 0.1
 
 

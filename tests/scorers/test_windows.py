@@ -10,6 +10,8 @@ from support import SENTENCES, TEXTS, initialized, make_document, network_of, re
 from spacy_coherence.document import Document, Sentence
 from spacy_coherence.pipeline.losses import faults
 
+MODEL = "components.coherence.model"
+
 
 @pytest.fixture(scope="module")
 def network(trained):
@@ -17,7 +19,9 @@ def network(trained):
 
 
 @torch.no_grad()
-def test_a_link_is_the_mean_of_the_windows_that_hold_it(network):
+def test_a_link_is_the_mean_of_the_windows_that_hold_it(overrides):
+    sizes = {f"{MODEL}.scorer.window": 4, f"{MODEL}.scorer.stride": 2}
+    network = network_of(initialized("en_trf", overrides | sizes)).eval()
     document = make_document(" ".join(SENTENCES + SENTENCES[1:3]))
     first, second = (
         network([document.part(run)]).pairs.tolist() for run in (range(4), range(2, 6))
@@ -47,7 +51,7 @@ def test_a_passage_gives_no_more_runs_than_are_asked_for(runs, expected):
 
 
 def test_the_reader_can_learn_dependency_labels(overrides):
-    config = read_config("en_trf", overrides)
+    config = read_config("en_trf", overrides | {f"{MODEL}.frozen_encoder": False})
     objectives = config["components"]["coherence"]["model"]["objectives"]
     objectives["labels"] = {"@losses": "spacy_coherence.DependencyLabels.v1", "weight": 1.0}
     nlp = init_nlp(config)
@@ -58,7 +62,7 @@ def test_the_reader_can_learn_dependency_labels(overrides):
 
 
 def test_traits_move_the_score_and_leave_the_pairs(overrides):
-    key = "components.coherence.model.scorer.traits.soundness"
+    key = f"{MODEL}.scorer.traits.soundness"
     light, heavy = (
         scores(initialized("en_trf", overrides | {key: w})(TEXTS[0])) for w in (0.0, 3.0)
     )
@@ -68,4 +72,4 @@ def test_traits_move_the_score_and_leave_the_pairs(overrides):
 
 def test_a_stride_that_would_skip_a_link_is_refused(overrides):
     with pytest.raises(ValueError, match="stride < window"):
-        initialized("en_trf", overrides | {"components.coherence.model.scorer.stride": 4})
+        initialized("en_trf", overrides | {f"{MODEL}.scorer.stride": 4})
