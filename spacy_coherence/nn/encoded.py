@@ -72,4 +72,4 @@ class Scores:
     pairs: Tensor | None = None  # (adjacent pairs,), row after row
     classes: Tensor | None = None  # (rows, classes), each in [0, 1]
     traits: Tensor | None = None  # (positions, 3): the logits of `scorers.traits.Traits`
-    bonus: Tensor | None = None  # (rows,): the part of `rows` that comes from the traits
+    bonus: Tensor | None = None  # (rows,): the part of `rows` that `Faults` leaves out

@@ -207,17 +207,29 @@ def joint_scorer(
     window: int = 4,
     reach: int = 2,
     traits: Traits | None = None,
+    window_weight: float = 1.0,
 ) -> Scorer:
     return JointScorer(
-        pairs=pairs, hidden_width=hidden_width, window=window, reach=reach, traits=traits
+        pairs=pairs,
+        hidden_width=hidden_width,
+        window=window,
+        reach=reach,
+        traits=traits,
+        window_weight=window_weight,
     )
 
 
 @registry.architectures("spacy_coherence.WindowScorer.v1")
 def window_scorer(
-    hidden_width: int = 192, window: int = 4, stride: int = 2, traits: Traits | None = None
+    hidden_width: int = 192,
+    window: int = 4,
+    stride: int = 2,
+    traits: Traits | None = None,
+    dropout: float = 0.0,
 ) -> Scorer:
-    return WindowScorer(hidden_width=hidden_width, window=window, stride=stride, traits=traits)
+    return WindowScorer(
+        hidden_width=hidden_width, window=window, stride=stride, dropout=dropout, traits=traits
+    )
 
 
 @registry.architectures("spacy_coherence.Traits.v1")

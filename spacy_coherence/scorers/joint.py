@@ -16,7 +16,7 @@ from .traits import Traits
 
 
 class JointScorer(Scorer):
-    """A row's score is the mean of its pairs plus the mean of its windows.
+    """A row's score is the mean of its pairs plus `window_weight` times that of its windows.
 
     The network reads windows of a few sentences, because an LSTM over a whole text learns its
     length. At each sentence it also sees the pair scorer's view of the `reach` sentences before.
@@ -33,9 +33,10 @@ class JointScorer(Scorer):
         window: int,
         reach: int,
         traits: Traits | None = None,
+        window_weight: float = 1.0,
     ) -> None:
         super().__init__()
-        self.traits = traits
+        self.traits, self.window_weight = traits, window_weight
         if not 1 <= reach < window:
             raise ValueError(f"Expected 1 <= reach < window, got {reach} and {window}.")
         if pairs.has_markers:
@@ -62,11 +63,13 @@ class JointScorer(Scorer):
         windows, which, steps = orders.windows(self.window)
         inputs, pairs = self._read(encoded, orders, windows)
         window_scores = self.output(self.sentences(inputs, windows.lengths))[:, 0]
-        rows = row_mean(pairs, orders.lengths - 1) + row_mean(take(window_scores, which), steps)
+        of_windows = row_mean(take(window_scores, which), steps)
+        rows = row_mean(pairs, orders.lengths - 1) + self.window_weight * of_windows
+        scores = Scores(rows, pairs, bonus=(self.window_weight - 1) * of_windows)
         if not self.traits:
-            return Scores(rows, pairs)
+            return scores
         logits = take(self.traits(encoded.sentence_vectors), orders.indices)
-        return self.traits.add_to(Scores(rows, pairs), logits, orders.lengths)
+        return self.traits.add_to(scores, logits, orders.lengths)
 
     def attend(self, encoded: Encoded, orders: Orders) -> Tensor:
         """A sentence's mean weight in the windows that hold it, as a share of the row's sum."""

@@ -36,4 +36,5 @@ class Traits(nn.Module):
             opens, lengths
         )
         bonus = self.soundness * row_mean(sound, lengths) + self.opening * lead
-        return replace(scores, rows=scores.rows + bonus, traits=logits, bonus=bonus)
+        total = bonus if scores.bonus is None else bonus + scores.bonus
+        return replace(scores, rows=scores.rows + bonus, traits=logits, bonus=total)

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ..nn.dropout import Dropout
 from ..nn.encoded import Context, Encoded, Scores
 from ..nn.network import Scorer
 from ..nn.ragged import index_on, row_mean, sum_by, take
@@ -21,17 +22,18 @@ class WindowScorer(Scorer):
     needs_reader = True
 
     def __init__(
-        self, *, hidden_width: int, window: int, stride: int, traits: Traits | None
+        self, *, hidden_width: int, window: int, stride: int, dropout: float, traits: Traits | None
     ) -> None:
         super().__init__()
         if not 1 <= stride < window:
             raise ValueError(f"Expected 1 <= stride < window, got {stride} and {window}.")
         self.hidden_width, self.window, self.stride = hidden_width, window, stride
-        self.traits = traits
+        self.dropout, self.traits = Dropout(dropout), traits
 
     def build(self, **facts: Any) -> None:
         width, hidden = facts["context_width"], self.hidden_width
-        self.link = nn.Sequential(nn.Linear(3 * width, hidden), nn.GELU(), nn.Linear(hidden, 1))
+        features = width if self.window == 2 else 3 * width
+        self.link = nn.Sequential(nn.Linear(features, hidden), nn.GELU(), nn.Linear(hidden, 1))
         self.sentence_scale, self.window_scale = Standardise(width), Standardise(width)
         if self.traits:
             self.traits.build(width)
@@ -58,10 +60,11 @@ class WindowScorer(Scorer):
         assert encoded.reader
         context = encoded.reader(encoded.tokens, windows)
         context = Context(self.sentence_scale(context.sentences), self.window_scale(context.rows))
-        seconds = np.flatnonzero(positions_of(windows.lengths) > 0)
-        own, whole = context.sentences, take(context.rows, rows_of(windows.lengths - 1))
-        features = torch.cat([take(own, seconds - 1), take(own, seconds), whole], dim=1)
-        return self.link(features)[:, 0].float(), context
+        features = take(context.rows, rows_of(windows.lengths - 1))
+        if self.window > 2:  # a window's own state cannot tell its links apart
+            own, seconds = context.sentences, np.flatnonzero(positions_of(windows.lengths) > 0)
+            features = torch.cat([take(own, seconds - 1), take(own, seconds), features], dim=1)
+        return self.link(self.dropout(features))[:, 0].float(), context
 
 
 def _average(values: Tensor, firsts: Indices, sizes: Indices) -> Tensor:
