@@ -178,7 +178,7 @@ commands:
     script:
       - >-
         python -m shipping.train configs/en_trf.cfg corpus/full training/en_trf/model-last
-        --gpu-id ${vars.gpu}
+        --gpu-id ${vars.gpu} --passes 5
     deps: [configs/en_trf.cfg, corpus/full]
     outputs: [training/en_trf/model-last]
 
@@ -187,7 +187,8 @@ commands:
     script:
       - >-
         python -m spacy_coherence calibrate training/en_trf/model-last corpus/full/dev --name en_trf
-        --essays corpus/ellipse/test --gpu-id ${vars.gpu} --output training/en_trf/model-final
+        --essays corpus/ellipse/test --detectors en_sm --limit 70
+        --gpu-id ${vars.gpu} --output training/en_trf/model-final
       - >-
         python -c "import shutil, sys; shutil.copytree(*sys.argv[1:], dirs_exist_ok=True)"
         training/en_trf/model-final/coherence spacy_coherence/weights/en_trf
