@@ -21,6 +21,8 @@ BUNDLES = {
     "transformer": 0.55448,
     "seq2seq": 0.49818,
     "lm": 0.42662,
+    "traits": 0.38775,
+    "windows": 0.19219,
 }
 
 
