@@ -107,7 +107,7 @@ def test_the_threshold_gives_the_stated_rate_on_its_own_text(rate, pipe):
     given = pipe._bundle.network, pipe._bundle.calibration, list(map(make_document, TEXTS[:16]))
     with torch.no_grad():
         detectors = fit_detectors(*given, rate)
-        untouched = [drills[0][1] for drills in _run_drills(*given)]
+        untouched = [drills[0][1] for drills in _run_drills(*given, with_faults=False)]
     alarms = [fault for own in untouched for fault in detectors.faults(own) if fault.odds >= 0]
     assert 0 < len(alarms) == rate * detectors.sentences // 100
 
@@ -128,7 +128,9 @@ def test_every_method_takes_a_short_text(text, count, nlp, pipe):
     assert pipe.score_order(doc, range(count)) == approx(doc._.coherence, abs=EQUAL)
     assert 0 <= pipe.best_position(doc, "It poured.") <= count
     assert "".join(span.text_with_ws for span in pipe.segments(doc)) == text
-    assert (len(pipe.saliency(doc)), len(pipe.attention(doc))) == (len(doc), count)
+    assert len(pipe.saliency(doc)) == len(doc)
+    if pipe._bundle.network.scorer.has_attention:
+        assert len(pipe.attention(doc)) == count
     assert len(pipe.linking_words(doc)) == count // 2
 
 
