@@ -187,7 +187,7 @@ commands:
     script:
       - >-
         python -m spacy_coherence calibrate training/en_trf/model-last corpus/full/dev --name en_trf
-        --essays corpus/ellipse/test --detectors en_sm --limit 70
+        --essays corpus/ellipse/test --detectors en_sm --limit 120
         --gpu-id ${vars.gpu} --output training/en_trf/model-final
       - >-
         python -c "import shutil, sys; shutil.copytree(*sys.argv[1:], dirs_exist_ok=True)"

@@ -48,7 +48,9 @@ def test_plain_spacy_trains_on_a_pipelines_vectors_and_evaluates(overrides, corp
 
 @pytest.mark.parametrize("name", CONFIGS)
 def test_a_config_overfits_saves_and_reloads(name, overrides_for, tmp_path):
-    nlp = initialized(name, overrides_for(name))
+    # The tests' transformer is random, so its frozen states would hold nothing to learn from.
+    thawed = {"components.coherence.model.frozen_encoder": False} if name == "en_trf" else {}
+    nlp = initialized(name, overrides_for(name) | thawed)
     pipe = nlp.get_pipe("coherence")
     examples = list(Corpus(overrides_for(name)["paths.train"], limit=3)(nlp))
     before, optimizer = pipe.score(examples), Adam(0.004)
