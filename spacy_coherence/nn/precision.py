@@ -6,8 +6,9 @@ from typing import Any
 import torch
 
 
-def mixed_precision(device: torch.device, wanted: bool) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and _has_bfloat16(device))
+def mixed_precision(device: torch.device, wanted: bool) -> AbstractContextManager[Any]:
+    is_used = wanted and _has_bfloat16(device)
+    return torch.autocast(device.type, torch.bfloat16) if is_used else nullcontext()
 
 
 def half_precision(device: torch.device, wanted: bool) -> AbstractContextManager[Any]:
