@@ -97,7 +97,7 @@ def main(
     model: str = "en_sm",
     split: str = "test",
     passages: Annotated[int, typer.Option(help="The most of each set.")] = 1000,
-    documents: Annotated[int, typer.Option(help="The most whole ones of each kind.")] = 100,
+    documents: Annotated[int, typer.Option(min=1, help="The most whole ones of each kind.")] = 100,
     gpu_id: int = -1,
 ) -> None:
     if gpu_id >= 0:

@@ -1,27 +1,32 @@
 """A better order for a text's sentences, and the best place for a new one."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
 from ..document import Document
-from ..orders import END, START, Floats, Indices
+from ..orders import END, START, Floats, Indices, positions_of
 from ..tasks.base import beats
 from .judge import Judge
 
 _WHOLE_UP_TO = 16  # sentences
 _LONGEST_PIECE = 32
 _EXACT_UP_TO = 12
-_BEAM = 200
+_BEAM = 600
+_ALIKE = 6
+_ORDERS_TRIED = 8
+_SHARPNESS = 2  # at 1 the vote hedges so much that it seldom restores an order whole
 _PLACES_TRIED = 50
 
 
-def search_orders(links: Floats, opening: Floats, closing: Floats, beam: int | None) -> Indices:
-    """For each last sentence, the order whose links, opening and closing sum highest. Best first.
+def search_orders(
+    links: Floats, opening: Floats, closing: Floats, beam: int | None
+) -> tuple[Indices, Floats]:
+    """For each last sentence, the orders whose links, opening and closing sum highest. Best first.
 
-    Of the rows that hold the same sentences and end alike only the best lives on, so without a
-    `beam` this is Held and Karp's exact search.
+    Of the rows that hold the same sentences and end alike only the best few live on, so without a
+    `beam` this is Held and Karp's exact search. It also returns the sums.
     """
     size = len(links)
     rows, totals = np.zeros((1, 0), dtype=np.int64), np.zeros(1)
@@ -31,12 +36,24 @@ def search_orders(links: Floats, opening: Floats, closing: Floats, beam: int | N
         parents, added = np.nonzero(free)
         totals = (totals[:, None] + gains + (step == size - 1) * closing)[parents, added]
         states = ((free @ bits)[parents] - bits[added]) * size + added
-        ranked = np.argsort(-totals, kind="stable")
-        kept = ranked[np.sort(np.unique(states[ranked], return_index=True)[1])][:beam]
+        by_state = np.lexsort((-totals, states))
+        kept = by_state[positions_of(np.unique(states, return_counts=True)[1]) < _ALIKE]
+        kept = kept[np.argsort(-totals[kept], kind="stable")][:beam]
         rows, totals = np.column_stack([rows[parents[kept]], added[kept]]), totals[kept]
         free = free[parents[kept]]
         free[np.arange(len(kept)), added[kept]] = False
-    return rows[np.isfinite(totals)]
+    return rows[np.isfinite(totals)], totals[np.isfinite(totals)]
+
+
+def rank_by_consensus(rows: Indices, totals: Floats) -> Indices:
+    """First the order that agrees most with the likely ones on which sentence precedes which.
+
+    One false link throws a whole run of the top order far off. The others rarely share it.
+    """
+    places = rows.argsort(axis=1)
+    precedes = np.sign(places[:, :, None] - places[:, None, :]).reshape(len(rows), -1)
+    votes = np.exp(_SHARPNESS * (totals - totals.max())) @ precedes
+    return rows[np.argsort(-(precedes @ votes), kind="stable")]
 
 
 def reorder(
@@ -56,8 +73,8 @@ def reorder(
     scores = iter(judge.raw_scores((document.part(p), row) for p in pieces for row in versions[p]))
     for piece, rows in versions.items():
         own = np.fromiter(scores, np.float64, len(rows))
-        if beats(own.max(), own[0]):
-            order[piece.start : piece.stop] = rows[own.argmax()]
+        better = (row for row, score in zip(rows, own, strict=True) if beats(score, own[0]))
+        order[piece.start : piece.stop] = next(better, rows[0])
     before, after = judge.raw_scores((document, row) for row in (sorted(order), order))
     return order if beats(after, before) else sorted(order)
 
@@ -74,6 +91,7 @@ def _pieces(document: Document, runs: Iterable[range]) -> Iterator[range]:
 def _search_piece(
     judge: Judge, piece: range, links: Floats, sentences: int, keep_first: bool
 ) -> list[list[int]]:
+    """The orders to try, of those that rank above the one as written."""
     size, each = len(piece), np.array(piece)
     opening, closing = np.zeros(size), np.zeros(size)
     if judge.network.scorer.has_markers and size == sentences:
@@ -82,8 +100,8 @@ def _search_piece(
     if keep_first:
         opening[1:] = -np.inf
     beam = None if size <= _EXACT_UP_TO else _BEAM
-    rows = search_orders(links.reshape(size, size), opening, closing, beam)
-    return [[piece[i] for i in row] for row in rows]
+    rows = rank_by_consensus(*search_orders(links.reshape(size, size), opening, closing, beam))
+    return list(takewhile(lambda row: row != list(piece), each[rows[:_ORDERS_TRIED]].tolist()))
 
 
 def best_position(judge: Judge, document: Document) -> int:

@@ -7,25 +7,34 @@ from pytest import approx
 from support import CONFIGS, EQUAL, SENTENCES, TEXTS, T
 
 from spacy_coherence.advice import ordering
-from spacy_coherence.advice.ordering import search_orders
+from spacy_coherence.advice.ordering import rank_by_consensus, search_orders
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_search_is_exact_without_a_beam(seed):
     rng = np.random.default_rng(seed)
     links, (opening, closing) = rng.normal(size=(6, 6)), rng.normal(size=(2, 6))
-    best = max(
-        permutations(range(6)),
-        key=lambda row: opening[row[0]] + links[row[:-1], row[1:]].sum() + closing[row[-1]],
-    )
-    assert tuple(search_orders(links, opening, closing, None)[0]) == best
+    sums = {
+        row: opening[row[0]] + links[row[:-1], row[1:]].sum() + closing[row[-1]]
+        for row in permutations(range(6))
+    }
+    best = sorted(sums, key=sums.get, reverse=True)[:5]
+    rows, totals = search_orders(links, opening, closing, None)
+    assert list(map(tuple, rows[:5])) == best
+    assert totals[:5] == approx([sums[row] for row in best])
+
+
+@pytest.mark.parametrize(("lead", "first"), [(0.1, [0, 1, 2, 3]), (5, [3, 2, 1, 0])])
+def test_like_orders_outvote_a_lone_one_unless_it_is_far_ahead(lead, first):
+    rows = np.array([[3, 2, 1, 0], [1, 0, 2, 3], [0, 1, 2, 3], [0, 1, 3, 2]])
+    assert rank_by_consensus(rows, np.array([lead, 0, 0, 0]))[0].tolist() == first
 
 
 def test_a_beam_finds_a_long_chain():
     chain = np.random.default_rng(0).permutation(32)
     links = np.zeros((32, 32))
     links[chain[:-1], chain[1:]] = 1
-    assert (search_orders(links, np.zeros(32), np.zeros(32), 200)[0] == chain).all()
+    assert (search_orders(links, np.zeros(32), np.zeros(32), 200)[0][0] == chain).all()
 
 
 @pytest.mark.parametrize("keep_first", [True, False])
