@@ -213,8 +213,15 @@ class Job:
         passages = read_split(corpus / "dev", self.recipe.lang)
         limit = self._limit(self._splits[-1]["dev"], words)
         bundle.name = self.name
-        calibrate_bundle(bundle, [document for _, document in passages[:limit]])
-        if bundle.detectors and (count := bundle.detectors.sentences) < _SENTENCES_FOR_FINDINGS:
+        documents, start = [document for _, document in passages[:limit]], self.recipe.start
+        # Detectors that are fitted to a few faults mistake one kind for another.
+        is_little = sum(map(len, documents)) < _SENTENCES_FOR_FINDINGS
+        borrowed = start.detectors if start and is_little else None
+        calibrate_bundle(bundle, documents, borrowed=borrowed)
+        if borrowed:
+            bundle.detectors = borrowed
+            self.tell("Too little text is held out to fit the findings, so the start's are kept.")
+        elif bundle.detectors and (count := bundle.detectors.sentences) < _SENTENCES_FOR_FINDINGS:
             self.tell(f"The findings' threshold rests on only {count:,} sentences, and is rough.")
         if bundle.calibration and report["ratings"] and (rho := report["ratings"]["after"]["rho"]):
             bundle.calibration = replace(bundle.calibration, agreement=round(rho["value"], 3))

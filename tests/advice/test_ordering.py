@@ -26,8 +26,8 @@ def test_the_search_is_exact_without_a_beam(seed):
 
 @pytest.mark.parametrize(("lead", "first"), [(0.1, [0, 1, 2, 3]), (5, [3, 2, 1, 0])])
 def test_like_orders_outvote_a_lone_one_unless_it_is_far_ahead(lead, first):
-    rows = np.array([[3, 2, 1, 0], [1, 0, 2, 3], [0, 1, 2, 3], [0, 1, 3, 2]])
-    assert rank_by_consensus(rows, np.array([lead, 0, 0, 0]))[0].tolist() == first
+    rows = np.array([[3, 2, 1, 0], [1, 0, 2, 3], [0, 1, 2, 3], [0, 1, 3, 2], [0, 2, 1, 3]])
+    assert rank_by_consensus(rows, np.array([lead, 0, 0, 0, 0]))[0].tolist() == first
 
 
 def test_a_beam_finds_a_long_chain():

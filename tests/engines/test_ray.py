@@ -44,7 +44,8 @@ def kill_writer(driver, draft):
     return False
 
 
-def test_a_killed_worker_loses_and_doubles_no_row(cli, shards, tmp_path):
+def test_a_killed_worker_loses_and_doubles_no_row(cli, shards, tmp_path, monkeypatch):
+    monkeypatch.setenv("RAY_worker_niceness", "0")  # or the other tests starve its workers
     output = tmp_path / "scores.jsonl"
     command = [
         sys.executable,

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 import srsly
@@ -22,7 +23,10 @@ def texts(tmp_path):
 def stop_midway(texts, output, how):
     """Feed half of the input, wait for some rows, and send a signal."""
     command = [sys.executable, "-m", "spacy_coherence", "score", "--keep-columns", "-o", output]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    # A shell's background job would hand down a SIGINT that is ignored.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, preexec_fn=heed, **pipes) as process:
         process.stdin.write(b"".join(texts.read_bytes().splitlines(keepends=True)[:200]))
         process.stdin.flush()
         while process.poll() is None and not output.with_name(f".{output.name}.progress").exists():

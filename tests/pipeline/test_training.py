@@ -186,7 +186,7 @@ def test_a_score_that_the_dev_texts_cannot_give_is_fatal_only_alone(overrides, o
 def test_pieces_start_from_a_pretrained_models_table(overrides, tmp_path):
     from safetensors.torch import save_file
 
-    table = torch.randn(4, 128)
+    table = torch.randn(4, 160)
     save_file({"embeddings.word_embeddings.weight": table}, tmp_path / "model.safetensors")
     (tmp_path / "vocab.txt").write_text("[UNK]\n[unused0]\nleak\n##s\n")
     nlp = initialized("en_sm", overrides | {"paths.pretrained": str(tmp_path)})
