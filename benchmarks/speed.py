@@ -94,8 +94,8 @@ def draw(table: dict[str, Figures], path: Path) -> None:
         if "wins" in own:
             point, is_ours = (own["words"], own["wins"]), name in _MODELS
             axes.scatter(*point, color="C0" if is_ours else "grey", marker="o" if is_ours else "s")
-            label = name.replace(", ", ",\n")
-            axes.annotate(label, point, (0, 7), textcoords="offset points", ha="center")
+            label, offset = name.replace(", ", ",\n"), (0, -15 if is_ours else 7)
+            axes.annotate(label, point, offset, textcoords="offset points", ha="center")
     axes.margins(0.15, 0.2)
     axes.set(xscale="log", xlabel="words a second, on one thread")
     axes.set(ylabel="share of damaged versions that score lower")
