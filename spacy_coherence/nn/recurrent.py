@@ -22,9 +22,11 @@ class BiLSTM(nn.Module):
         grids, first_cell, stride, cells = [], np.empty_like(lengths), np.empty_like(lengths), 0
         for bucket in buckets(lengths, inputs.device):
             # Padding repeats the last item. It comes after the row, so it changes no state in it.
-            steps = np.minimum(np.arange(lengths[bucket[0]])[:, None], lengths[bucket] - 1)
-            grids.append(starts[bucket] + steps)
-            first_cell[bucket], stride[bucket] = cells + np.arange(len(bucket)), len(bucket)
+            filled = np.resize(bucket, _round_up(len(bucket)))
+            steps = np.arange(_round_up(int(lengths[bucket[0]])))
+            steps = np.minimum(steps[:, None], lengths[filled] - 1)
+            grids.append(starts[filled] + steps)
+            first_cell[bucket], stride[bucket] = cells + np.arange(len(bucket)), len(filled)
             cells += steps.size
         cell = first_cell[rows] + positions * stride[rows]
         rightward = _run(self.rightward, inputs, grids)
@@ -33,6 +35,12 @@ class BiLSTM(nn.Module):
         mirror = starts[rows] + lengths[rows] - 1 - positions
         leftward = _run(self.leftward, inputs, [mirror[grid] for grid in grids])
         return torch.cat([take(rightward, cell), take(leftward, cell[mirror])], dim=1)
+
+
+def _round_up(size: int) -> int:
+    """To one of four sizes an octave: oneDNN keeps a plan in memory for each shape it meets."""
+    step = 1 << max(size.bit_length() - 3, 0)
+    return -(-size // step) * step
 
 
 def _run(lstm: nn.LSTM, inputs: Tensor, grids: list[Indices]) -> Tensor:
