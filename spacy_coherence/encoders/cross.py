@@ -16,8 +16,9 @@ from torch.utils.checkpoint import checkpoint
 from ..document import Sentence
 from ..nn.encoded import Context, Encoded, Tokens
 from ..nn.integers import has_integers, use_integers
+from ..nn.packing import AttentionWithinRows
 from ..nn.precision import half_precision
-from ..nn.ragged import row_mean, take
+from ..nn.ragged import index_on, row_mean, take
 from ..orders import Indices, Orders, items_of, positions_of, rows_of, starts_of
 from .transformer import TransformerEncoder
 
@@ -25,7 +26,7 @@ _LOOSE_MARK = re.compile(r" (?=[,.;:!?%)](?: |$)|['\u2019]s\b|n['\u2019]t\b)|(?<
 _STRAIGHT = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 # cuDNN's kernel would plan anew for each length.
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-_ROWS_ON_CPU, _ROWS_ON_GPU = 16, 1024
+_ROWS_ON_CPU, _ROWS_ON_GPU = 8, 1024
 
 
 class CrossEncoder(TransformerEncoder):
@@ -92,11 +93,22 @@ class CrossEncoder(TransformerEncoder):
         read = items_of(tokens.lengths, sentences)
         return take(states, words[read.searchsorted(tokens.labelled)])
 
-    def _group(self, lengths: Indices, vectors: Tensor) -> list[Indices]:
+    def _read(self, vectors: Tensor, lengths: Indices, sides: Indices | None = None) -> Tensor:
         if torch.is_grad_enabled() or not (self.integers and has_integers(vectors)):
-            return super()._group(lengths, vectors)
+            return super()._read(vectors, lengths, sides)
         # Padding changes the last bit of a float, which rounding to integers would magnify.
-        return [np.flatnonzero(lengths == length) for length in np.unique(lengths)]
+        first = getattr(self.model.embeddings, "padding_idx", -1) + 1  # RoBERTa's is not 0
+        with AttentionWithinRows(lengths.tolist()) as attention:
+            output = self.model(
+                inputs_embeds=vectors[None],
+                position_ids=index_on(vectors, first + positions_of(lengths))[None],
+                token_type_ids=None if sides is None else index_on(vectors, sides)[None],
+                return_dict=True,
+            )
+        if not attention.was_used:
+            raise ValueError("This model has attention of its own kind: set integers to false.")
+        states: Tensor = output.last_hidden_state[0]
+        return states
 
     def _read_rows(self, tokens: Tokens, orders: Orders) -> tuple[Tensor, Indices, Indices]:
         """All states, and the places among them of the words and the starts."""

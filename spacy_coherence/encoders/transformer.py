@@ -128,12 +128,8 @@ class TransformerEncoder(Encoder):
             summary = torch.cat([layer_norm(part, part.shape[1:]) for part in parts], dim=1)
         return Encoded(tokens, states, summary)
 
-    def _group(self, lengths: Indices, vectors: Tensor) -> list[Indices]:
-        """The rows to read together, each group's longest first."""
-        return list(buckets(lengths, vectors.device))
-
     def _read(self, vectors: Tensor, lengths: Indices, sides: Indices | None = None) -> Tensor:
-        states, groups = [], self._group(lengths, vectors)
+        states, groups = [], list(buckets(lengths, vectors.device))
         for rows in groups:
             steps = np.arange(lengths[rows[0]])
             inside = steps < lengths[rows, None]

@@ -5,9 +5,19 @@ import spacy
 import torch
 from pytest import approx
 from spacy.training.initialize import init_nlp
-from support import SENTENCES, TEXTS, initialized, make_document, network_of, read_config, scores
+from support import (
+    SENTENCES,
+    TEXTS,
+    initialized,
+    make_document,
+    network_of,
+    read_config,
+    save_transformer,
+    scores,
+)
 
 from spacy_coherence.document import Document, Sentence
+from spacy_coherence.nn.integers import IntegerLinear
 from spacy_coherence.pipeline.losses import faults
 
 MODEL = "components.coherence.model"
@@ -42,6 +52,27 @@ def test_windows_that_are_read_by_length_return_to_their_places(network):
     documents = list(map(make_document, TEXTS[:12]))
     alone = torch.cat([network([document]).pairs for document in documents])
     assert network(documents).pairs.tolist() == approx(alone.tolist(), abs=1e-5)
+
+
+@torch.no_grad()
+@pytest.mark.parametrize("kind", ["albert", "bert", "roberta"])
+def test_windows_end_to_end_read_as_padded_ones_do(kind, overrides, tmp_path, monkeypatch):
+    monkeypatch.setattr(IntegerLinear, "forward", torch.nn.Linear.forward)
+    source = {"paths.transformer": str(save_transformer(kind, tmp_path))}
+    network = network_of(initialized("en_trf", overrides | source)).eval()
+    documents = list(map(make_document, TEXTS[:3]))
+    packed = network(documents).pairs.tolist()
+    network.encoder.integers = False
+    assert packed == approx(network(documents).pairs.tolist(), abs=1e-4)
+    assert len(set(packed)) > 8
+
+
+@torch.no_grad()
+def test_attention_that_would_cross_windows_is_refused(overrides):
+    network = network_of(initialized("en_trf", overrides)).eval()
+    network.encoder.model.config._attn_implementation = "eager"
+    with pytest.raises(ValueError, match="set integers to false"):
+        network([make_document(TEXTS[0])])
 
 
 @pytest.mark.parametrize(("runs", "expected"), [(1, {1}), (None, set(range(5, 11)))])
