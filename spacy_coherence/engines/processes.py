@@ -1,5 +1,7 @@
 """Batches scored in this process or in several, and given back in their order."""
 
+import atexit
+import gc
 import os
 import signal
 from collections import deque
@@ -44,6 +46,7 @@ def score_in_order(
 def _start_worker() -> None:
     """A worker ends quietly on Ctrl-C, and with its parent, however that dies."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    atexit.register(gc.freeze)  # for a quick end
     Thread(target=_end_with_parent, daemon=True).start()
 
 
