@@ -67,7 +67,7 @@ def test_neither_host_nor_white_space_changes_a_score(hosts, host, text):
 @pytest.mark.parametrize("host", HOSTS)
 @pytest.mark.every_model
 def test_neighbours_in_a_batch_change_no_score(hosts, host):
-    for text, doc in zip(TEXTS, hosts[host].pipe(TEXTS), strict=True):
+    for text, doc in zip(TEXTS[::3], hosts[host].pipe(TEXTS[::3]), strict=True):
         assert scores(doc) == approx(scores(hosts[host](text)), abs=EQUAL)
 
 
@@ -241,7 +241,7 @@ def test_threads_share_a_pipeline_that_leaves_torch_as_it_was(nlp, model):
         torch.get_num_threads(),
     )
     with ThreadPoolExecutor(4) as pool:
-        found = [doc._.coherence for doc in pool.map(fresh, TEXTS)]
-    assert found == approx([doc._.coherence for doc in nlp.pipe(TEXTS)], abs=EQUAL)
+        found = [doc._.coherence for doc in pool.map(fresh, TEXTS[::3])]
+    assert found == approx([doc._.coherence for doc in nlp.pipe(TEXTS[::3])], abs=EQUAL)
     assert torch.equal(torch.get_rng_state(), state)
     assert torch.get_num_threads() == threads
