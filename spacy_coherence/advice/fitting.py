@@ -46,7 +46,8 @@ def fit_detectors(
             for name, own in suspects.items():
                 places = zip(own.starts.tolist(), own.stops.tolist(), strict=True)
                 examples[name].append((own, [(name, *place) in drill.faults for place in places]))
-    detectors = borrowed or Detectors({name: _regress(own) for name, own in examples.items()})
+    weights = borrowed.weights if borrowed else {n: _regress(own) for n, own in examples.items()}
+    detectors = Detectors(weights)  # without a threshold yet, which would shift the odds
     odds = sorted(
         (fault.odds for own in untouched for fault in detectors.faults(own)), reverse=True
     )

@@ -1,5 +1,5 @@
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 import spacy
@@ -103,10 +103,12 @@ def test_the_work_grows_in_proportion_to_the_text(nlp, pipe, monkeypatch):
 
 
 @pytest.mark.parametrize("rate", [2, 10])
-def test_the_threshold_gives_the_stated_rate_on_its_own_text(rate, pipe):
+@pytest.mark.parametrize("lent_threshold", [None, -3, 2])
+def test_the_threshold_gives_the_stated_rate_on_its_own_text(rate, lent_threshold, pipe):
     given = pipe._bundle.network, pipe._bundle.calibration, list(map(make_document, TEXTS[:16]))
+    lent = lent_threshold and replace(pipe._bundle.detectors, threshold=lent_threshold)
     with torch.no_grad():
-        detectors = fit_detectors(*given, rate)
+        detectors = fit_detectors(*given, rate, lent)
         untouched = [drills[0][1] for drills in _run_drills(*given, with_faults=False)]
     alarms = [fault for own in untouched for fault in detectors.faults(own) if fault.odds >= 0]
     assert 0 < len(alarms) == rate * detectors.sentences // 100
